@@ -1,0 +1,1 @@
+"""Settings, the `aradus` command, and what every app stands on."""

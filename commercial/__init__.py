@@ -1,0 +1,1 @@
+"""The layer for orders, quotes and goods receipts. It holds no code yet."""

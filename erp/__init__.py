@@ -1,0 +1,1 @@
+"""The layer for accounting-system connectors. It holds no code yet."""

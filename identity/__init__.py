@@ -1,0 +1,1 @@
+"""Who and what a document names: parties, own legal entities and their identifiers."""

@@ -1,0 +1,1 @@
+"""How files arrive and where they are kept: deliveries, artifacts and renditions."""

@@ -1,0 +1,67 @@
+"""What the reader is told and what it answers. Every value is plain JSON, in the form its schema gives."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pipeline.reading.page import Box
+
+
+class Unreadable(Exception):
+    """The file cannot be read. The message names the cause in words for the person who sent it."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    document_type: str | None = None
+    """A person has said what the document is."""
+    own_names: tuple[str, ...] = ()
+    own_tax_ids: tuple[str, ...] = ()
+    """The receiving organization's legal entities: evidence for which party is the buyer."""
+
+
+class Source(NamedTuple):
+    page: int
+    bbox: Box
+    """Fractions of the upright page."""
+    text: str
+
+
+class Alternative(NamedTuple):
+    value: Any
+    source: Source | None
+
+
+@dataclass(slots=True)
+class FieldReading:
+    value: Any
+    confidence: float
+    flagged: bool
+    reasons: list[str] = field(default_factory=list)
+    source: Source | None = None
+    alternatives: list[Alternative] = field(default_factory=list)
+    cells: list[dict[str, Source]] = field(default_factory=list)
+    """For a table: where each cell of each row is printed."""
+    signals: dict[str, float] = field(default_factory=dict)
+    """What the calibrator saw."""
+    first_pass: "FieldReading | None" = None
+    """Set when this is pass 2, a re-read of the field's crop."""
+
+
+@dataclass(slots=True)
+class Reading:
+    """One document. `fields` has every property of its type's schema, `document_type` among them."""
+
+    pages: tuple[int, int]
+    fields: dict[str, FieldReading]
+
+    @property
+    def document_type(self) -> str:
+        return str(self.fields["document_type"].value)

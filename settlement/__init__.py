@@ -1,0 +1,1 @@
+"""What is owed: bills, their revisions and their lines."""
