@@ -34,6 +34,8 @@ class Page:
     barcodes: list[Barcode] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     """Sentences for a reviewer about print on this page that could not be read."""
+    turn: float = 0.0
+    """Degrees clockwise by which the file's page was turned to stand upright. Pass it to `render`."""
 
     def fractions(self, box: Box) -> Box:
         left, top, right, bottom = (

@@ -1,0 +1,29 @@
+"""From a file's bytes to upright pages of words."""
+
+from pipeline.reading.inputs import formats, limits
+from pipeline.reading.inputs.file import OpenFile
+from pipeline.reading.inputs.formats import sniff
+from pipeline.reading.results import Unreadable
+
+__all__ = ["OpenFile", "open_file", "sniff"]
+
+LOOKS_LIKE = {
+    "application/zip": "a ZIP archive or an Office document",
+    "application/x-ole-storage": "an Office document or an Outlook message",
+    "image/gif": "a GIF image",
+    "text/html": "a web page",
+}
+
+
+def open_file(content: bytes, password: str | None = None) -> OpenFile:
+    """Raises `Unreadable`. Each format's libraries load only when a file needs them."""
+    limits.check_size(len(content))
+    mime = sniff(content)
+    if mime == formats.PDF:
+        from pipeline.reading.inputs.pdf import PdfFile
+
+        return PdfFile(content, password)
+    what = LOOKS_LIKE.get(mime, "not a document that Aradus can read")
+    raise Unreadable(
+        "unsupported", f"The file is {what}. Send a PDF, JPEG, PNG, TIFF, HEIC, WebP or e-invoice XML."
+    )
