@@ -1,14 +1,31 @@
 """What every kind of file offers once it is open."""
 
+from __future__ import annotations
+
+import io
+import math
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
 from pipeline.reading.page import Box, Page, Word
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+A4_AREA = 595 * 842
+OCR_DPI = 200
+REREAD_DPI = 350
+MAX_PICTURE_PIXELS = 25_000_000
 
 
 class OpenFile(ABC):
     mime: str
     page_count: int
+    einvoice: bytes | None = None
+    """The file's e-invoice XML, if it is one or carries one."""
+
     _pages: list[Page] | None = None
+    _close_up: tuple[int, Image] | None = None
 
     @property
     @abstractmethod
@@ -21,11 +38,43 @@ class OpenFile(ABC):
         return self._pages
 
     def reread(self, page: Page, box: Box) -> list[Word]:
-        return []
+        """The words in `box`, read again from a sharper picture by the slower, surer recogniser."""
+        from pipeline.reading.inputs import ocr
 
-    @abstractmethod
+        if self._close_up is None or self._close_up[0] != page.number:
+            self._close_up = page.number, self._scan(page.number, REREAD_DPI)
+        return ocr.read_region(self._close_up[1], self._size(page.number), page, box)
+
     def render(self, number: int, dpi: int, turn: float = 0) -> bytes:
         """A JPEG of a page, counted from 1. With that page's `turn`, it is in the frame of its words."""
+        from PIL.Image import Resampling
+
+        if not 1 <= number <= self.page_count:
+            raise IndexError(f"The file has no page {number}.")
+        largest = math.sqrt(MAX_PICTURE_PIXELS / math.prod(self._size(number)))
+        picture = self._picture(number, min(dpi / 72, largest), "RGB")
+        if turn:
+            picture = picture.rotate(-turn, Resampling.BILINEAR, expand=True, fillcolor="white")
+        jpeg = io.BytesIO()
+        picture.save(jpeg, "JPEG", quality=85)
+        return jpeg.getvalue()
+
+    def _read_by_ocr(self, number: int) -> Page:
+        from pipeline.reading.inputs import ocr
+
+        return ocr.read_page(self._scan(number, OCR_DPI), self._size(number), number)
+
+    def _scan(self, number: int, dpi: int) -> Image:
+        """The page in grey, with as many pixels as A4 has at `dpi`: scanners often misstate a page's size."""
+        return self._picture(number, dpi / 72 * math.sqrt(A4_AREA / math.prod(self._size(number))), "L")
 
     @abstractmethod
     def _read_page(self, number: int) -> Page: ...
+
+    @abstractmethod
+    def _size(self, number: int) -> tuple[float, float]:
+        """Width and height in points, before any `turn`."""
+
+    @abstractmethod
+    def _picture(self, number: int, scale: float, mode: str) -> Image:
+        """The page before any `turn`, at no more than `scale` pixels to the point."""

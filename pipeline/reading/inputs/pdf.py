@@ -1,11 +1,16 @@
 """PDF files."""
 
+from typing import TYPE_CHECKING
+
 import pymupdf
 
 from pipeline.reading.inputs import formats, limits
 from pipeline.reading.inputs.file import OpenFile
 from pipeline.reading.page import Page, Word
 from pipeline.reading.results import Unreadable
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 pymupdf.TOOLS.mupdf_display_errors(False)
 
@@ -30,11 +35,20 @@ class PdfFile(OpenFile):
 
     @property
     def needs_ocr(self) -> bool:
-        return False
+        return any(len(page.get_text("words")) < 5 for page in self._document)
 
-    def render(self, number: int, dpi: int, turn: float = 0) -> bytes:
-        matrix = pymupdf.Matrix(dpi / 72, dpi / 72).prerotate(turn)
-        return self._document[number - 1].get_pixmap(matrix=matrix).tobytes("jpeg", jpg_quality=85)
+    def _size(self, number: int) -> tuple[float, float]:
+        area = self._document[number - 1].rect
+        return area.width, area.height
+
+    def _picture(self, number: int, scale: float, mode: str) -> "Image":
+        from PIL import Image
+
+        colours = pymupdf.csGRAY if mode == "L" else pymupdf.csRGB
+        pixmap = self._document[number - 1].get_pixmap(
+            matrix=pymupdf.Matrix(scale, scale), colorspace=colours
+        )
+        return Image.frombytes(mode, (pixmap.width, pixmap.height), pixmap.samples_mv)
 
     def _read_page(self, number: int) -> Page:
         page = self._document[number - 1]
@@ -53,4 +67,6 @@ class PdfFile(OpenFile):
                             box = first["bbox"][0], base - 0.8 * size, last["bbox"][2], base + 0.2 * size
                             words.append(Word(text, *box, size, bool(style["flags"] & 16)))
                             run = []
+        if len(words) < 5:
+            return self._read_by_ocr(number)
         return Page(number, page.rect.width, page.rect.height, words)

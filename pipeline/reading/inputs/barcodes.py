@@ -1,0 +1,20 @@
+"""QR codes, which carry payment details exactly."""
+
+from typing import Any
+
+import zxingcpp
+
+from pipeline.reading.inputs.frame import Frame
+from pipeline.reading.page import Barcode
+
+
+def find(grey: Any, frame: Frame) -> list[Barcode]:
+    """`grey` is a two-dimensional buffer of bytes, whose pixels `frame` places on the page."""
+    found = []
+    for code in zxingcpp.read_barcodes(
+        grey, zxingcpp.BarcodeFormat.QRCode, text_mode=zxingcpp.TextMode.Plain
+    ):
+        at = code.position
+        corners = (at.top_left, at.top_right, at.bottom_right, at.bottom_left)
+        found.append(Barcode(code.text, frame.box_around((corner.x, corner.y) for corner in corners)))
+    return found

@@ -1,0 +1,87 @@
+"""Where the lines of print are in a picture, and how they slant."""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from pipeline.reading.inputs.ocr import networks
+
+PAGE_PIXELS = 650_000
+"""The detector's view of a page. Much below this it loses small print."""
+INK_THRESHOLD = 0.3
+MIN_SCORE = 0.45
+GROWTH = 1.6
+"""The detector marks only the core of a line. This is its authors' ratio for growing it back."""
+LONG = 3.0
+"""Only a line this many times longer than it is tall shows its own slant."""
+
+
+class Line(NamedTuple):
+    x: float
+    y: float
+    length: float
+    height: float
+    angle: float
+    """Degrees clockwise from the picture's x axis."""
+
+    def point(self, along: float) -> tuple[float, float]:
+        """The place on the line's axis at a fraction of its length."""
+        reach, angle = (along - 0.5) * self.length, math.radians(self.angle)
+        return self.x + reach * math.cos(angle), self.y + reach * math.sin(angle)
+
+    def reversed(self) -> "Line":
+        return self._replace(angle=self.angle + 180)
+
+
+def find_lines(grey: np.ndarray, scale: float) -> list[Line]:
+    """Each line lies along its longer side, with an angle from -45 up to 135 degrees."""
+    rows, columns = (max(32, round(side * scale / 32) * 32) for side in grey.shape)
+    heat = networks.detector()(_resized(grey, columns, rows))[0]
+    mask = cv2.dilate((heat > INK_THRESHOLD).astype(np.uint8), np.ones((2, 2), np.uint8))
+    to_picture = np.array([grey.shape[1] / columns, grey.shape[0] / rows], np.float32)
+    lines = []
+    for outline in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, width, height = cv2.boundingRect(outline)
+        inside = np.zeros((height, width), np.uint8)
+        cv2.fillPoly(inside, [outline], 1, offset=(-left, -top))
+        score = cv2.mean(heat[top : top + height, left : left + width], inside)[0]
+        if min(width, height) > 3 and score >= MIN_SCORE:
+            lines.append(_grown(outline.astype(np.float32) * to_picture))
+    return lines
+
+
+def page_scale(grey: np.ndarray) -> float:
+    return min(1.5, math.sqrt(PAGE_PIXELS / grey.size))
+
+
+def slant(lines: list[Line]) -> float:
+    """The angle that most of the print lies at."""
+    long = sorted((line for line in lines if line.length > LONG * line.height), key=lambda line: line.angle)
+    if not long:
+        return 0.0
+    weights = np.cumsum([line.length**2 / line.height for line in long])
+    return long[int(np.searchsorted(weights, weights[-1] / 2))].angle
+
+
+def aligned(line: Line, angle: float) -> Line:
+    """A short line, such as one digit, is read at the angle of the page's other print."""
+    if line.length > LONG * line.height:
+        return line
+    across, down = (abs(each(math.radians(line.angle - angle))) for each in (math.cos, math.sin))
+    length, height = (line.length, line.height) if across > down else (line.height, line.length)
+    return line._replace(length=length, height=height, angle=angle)
+
+
+def _resized(grey: np.ndarray, columns: int, rows: int) -> np.ndarray:
+    shrinks = rows < grey.shape[0]
+    return cv2.resize(grey, (columns, rows), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
+
+
+def _grown(outline: np.ndarray) -> Line:
+    (x, y), (length, height), angle = cv2.minAreaRect(outline)
+    if height > length:
+        length, height, angle = height, length, angle + 90
+    margin = GROWTH * length * height / (length + height)
+    return Line(x, y, length + margin, height + margin, (angle + 45) % 180 - 45)
