@@ -1,0 +1,19 @@
+# Each target sets up what it needs and skips what is done. See docs/install.md.
+.PHONY: install run test lock
+
+COMPILE = bash scripts/setup.sh uv pip compile pyproject.toml --quiet \
+	--universal --generate-hashes --python-version 3.11 --no-header
+
+install:
+	@bash scripts/setup.sh run
+
+run: install
+	@exec .venv/bin/aradus serve $(ARGS)
+
+test:
+	@bash scripts/setup.sh dev
+	@bash scripts/test.sh $(ARGS)
+
+lock:
+	$(COMPILE) -o requirements.lock $(ARGS)
+	$(COMPILE) --extra dev -c requirements.lock --no-annotate -o requirements-dev.lock $(ARGS)
