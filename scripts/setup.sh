@@ -13,6 +13,12 @@ VENV=$PWD/.venv
 say() { echo "aradus: $*" >&2; }
 fail() { say "$@"; exit 1; }
 
+# conda_install FOLDER PACKAGE...
+conda_install() {
+    rm -rf "$1"
+    micromamba create --yes --override-channels --channel conda-forge --prefix "$@"
+}
+
 # The locked packages have wheels for Python 3.11 to 3.14.
 find_python() {
     for python in "$TOOLS"/python/{usr/,}bin/python3 python3 python3.{14,13,12,11} /usr/bin/python3; do
@@ -26,10 +32,14 @@ apt_python() {
         apt_install python3-pip
         return
     fi
-    local root=$TOOLS/python name
+    local root=$TOOLS/python bundle=/etc/ssl/certs/ca-certificates.crt name
     name=$(run_apt apt-cache depends python3-minimal | grep -om1 'python3\.[0-9]*')
     apt_unpack "$root" python3-pip {,lib}"$name"-minimal "lib$name-stdlib" ca-certificates
-    cat "$root"/usr/share/ca-certificates/mozilla/* >"$root/certificates.pem"
+    if [ ! -e "$bundle" ]; then
+        # Debian's pip has the path of the system's certificates written into it.
+        cat "$root"/usr/share/ca-certificates/mozilla/* >"$root/certificates.pem"
+        find "$root" -path '*/certifi/core.py' -exec sed -i "s|$bundle|$root/certificates.pem|" {} +
+    fi
     # Python finds its virtual environment by the name it was called with, so the wrapper hands that on.
     mv "$root/usr/bin/$name" "$root/usr/bin/$name.real"
     wrap "$root" "$root/usr/bin/$name" "exec -a \"\$0\" \"$root/usr/bin/$name.real\""
@@ -44,7 +54,7 @@ need_python() {
     elif have brew; then
         brew install python@3.13
     elif have micromamba; then
-        micromamba create -qy -p "$TOOLS/python" --override-channels -c conda-forge python=3.13 pip
+        conda_install "$TOOLS/python" python=3.13 pip
     fi
     # Given a version that the machine lacks, uv downloads it.
     find_python || python=3.13
@@ -64,9 +74,6 @@ need_uv() {
     say "installing uv"
     if ! find_pip && apt_offers python3-pip 0; then apt_python; fi
     find_pip || fail "found neither uv nor pip. Install one of them and run this again."
-    if [ ! -e /etc/ssl/certs/ca-certificates.crt ] && [ -e "$TOOLS/python/certificates.pem" ]; then
-        export PIP_CERT=${PIP_CERT:-$TOOLS/python/certificates.pem}
-    fi
     PIP_ROOT_USER_ACTION=ignore "$pip_python" -m pip install --quiet --disable-pip-version-check \
         --upgrade --only-binary :all: --target "$TOOLS/uv" "uv==$UV_VERSION"
     uv=$TOOLS/uv/bin/uv
@@ -141,19 +148,37 @@ need_postgres() {
     elif have brew; then
         brew install postgresql@17
     elif have micromamba; then
-        rm -rf "$TOOLS/postgres"
-        micromamba create -qy -p "$TOOLS/postgres" --override-channels -c conda-forge postgresql
+        conda_install "$TOOLS/postgres" postgresql
         ln -s "$TOOLS/postgres" "$VENV/postgres"
     fi
     find_postgres || fail "found no PostgreSQL 14 or later to install. Install it or micromamba, or set DATABASE_URL."
 }
 
+# Playwright ships a Node.js that needs one library which a minimal system lacks.
+need_playwright() {
+    local node
+    node=$(echo "$VENV"/lib/python*/site-packages/playwright/driver/node)
+    if "$node" --version >/dev/null 2>&1 || ! have apt-get; then
+        return
+    elif is_root; then
+        apt_install libatomic1
+    else
+        apt_unpack "$TOOLS/node" libatomic1
+        [ "$(head -c2 "$node")" = '#!' ] || mv "$node" "$node.real"
+        wrap "$TOOLS/node" "$node" "exec \"$node.real\""
+    fi
+}
+
 # wrap_browser PROGRAM: make it .venv/bin/chromium, with the libraries and fonts unpacked for it.
 wrap_browser() {
     local root=$TOOLS/chromium
-    echo "<fontconfig><dir>$root/usr/share/fonts</dir><dir>/usr/share/fonts</dir>
-<cachedir>$root/cache</cachedir><include>$root/usr/share/fontconfig/conf.avail/30-metric-aliases.conf</include>
-</fontconfig>" >"$root/fonts.conf"
+    cat >"$root/fonts.conf" <<END
+<fontconfig>
+  <dir>$root/usr/share/fonts</dir><dir>/usr/share/fonts</dir><cachedir>$root/cache</cachedir>
+  <include>$root/usr/share/fontconfig/conf.avail/30-metric-aliases.conf</include>
+  <match><edit name="family" mode="append_last"><string>Liberation Sans</string></edit></match>
+</fontconfig>
+END
     wrap "$root" "$VENV/bin/chromium" "FONTCONFIG_FILE=\"$root/fonts.conf\" exec \"$1\""
 }
 
@@ -204,6 +229,7 @@ run)
 dev)
     need_packages requirements-dev.lock
     need_postgres
+    need_playwright
     need_browser
     ;;
 uv)
