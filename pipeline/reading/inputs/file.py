@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pipeline.reading.page import Box, Page, Word
@@ -59,10 +60,10 @@ class OpenFile(ABC):
         picture.save(jpeg, "JPEG", quality=85)
         return jpeg.getvalue()
 
-    def _read_by_ocr(self, number: int) -> Page:
+    def _read_by_ocr(self, number: int, known: Sequence[Word] = (), turn: int = 0) -> Page:
         from pipeline.reading.inputs import ocr
 
-        return ocr.read_page(self._scan(number, OCR_DPI), self._size(number), number)
+        return ocr.read_page(self._scan(number, OCR_DPI), self._size(number), number, known, turn)
 
     def _scan(self, number: int, dpi: int) -> Image:
         """The page in grey, with as many pixels as A4 has at `dpi`: scanners often misstate a page's size."""

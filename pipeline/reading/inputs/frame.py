@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from pipeline.reading.page import Box
+from pipeline.reading.page import Box, Word
 
 if TYPE_CHECKING:
     import numpy as np
@@ -30,6 +31,10 @@ class Frame:
         height = size[0] * abs(sin) + size[1] * abs(cos)
         factor = complex(cos, sin)
         return cls(width, height, factor, (complex(width, height) - complex(*size) * factor) / 2)
+
+    @classmethod
+    def about_origin(cls, degrees: float) -> Frame:
+        return cls(0, 0, cmath.rect(1, math.radians(degrees)))
 
     @property
     def scale(self) -> float:
@@ -58,3 +63,10 @@ class Frame:
     def box_around(self, points: Iterable[tuple[float, float]]) -> Box:
         xs, ys = zip(*(self.point(x, y) for x, y in points), strict=True)
         return min(xs), min(ys), max(xs), max(ys)
+
+    def box(self, box: Box) -> Box:
+        return self.box_around((x, y) for x in box[::2] for y in box[1::2])
+
+    def word(self, word: Word) -> Word:
+        left, top, right, bottom = self.box((word.x0, word.y0, word.x1, word.y1))
+        return word._replace(x0=left, y0=top, x1=right, y1=bottom)

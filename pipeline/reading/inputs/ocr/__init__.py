@@ -1,13 +1,14 @@
 """OCR: from a picture of a page to its words, upright."""
 
 import math
+from collections.abc import Sequence
 from statistics import fmean, median
 
 import cv2
 import numpy as np
 from PIL.Image import Image
 
-from pipeline.reading.inputs import barcodes
+from pipeline.reading.inputs import barcodes, boxes
 from pipeline.reading.inputs.frame import Frame
 from pipeline.reading.inputs.ocr import detection, networks
 from pipeline.reading.inputs.ocr.detection import Line
@@ -24,29 +25,37 @@ MIN_SKEW = 0.15
 SIZE_OF_HEIGHT = 0.75
 """A line's font size, as a share of the height that the detector gives it."""
 REREAD_TEXT_PIXELS = 20
+WATERMARK_SIZE = 36
 
 
-def read_page(picture: Image, size: tuple[float, float], number: int) -> Page:
-    """`size` is the picture's, in points."""
-    grey = np.asarray(picture)
+def read_page(
+    picture: Image, size: tuple[float, float], number: int, known: Sequence[Word] = (), turn: int = 0
+) -> Page:
+    """`size` is the picture's, in points. `known` words stand upright at `turn`; only the rest is read."""
+    whole = np.asarray(picture)
+    grey = _without(known, whole, picture.width / size[0])
     lines = detection.find_lines(grey, detection.page_scale(grey))
-    if quarters := _quarter_turns(grey, lines):
+    mostly_known = len(known) > 2 * len(lines)
+    if quarters := turn // 90 if mostly_known else _quarter_turns(grey, lines):
         # The detector, too, is surer of print that stands upright.
         grey = np.ascontiguousarray(np.rot90(grey, -quarters))
         lines = detection.find_lines(grey, detection.page_scale(grey))
     slant = detection.slant(lines)
-    skew = round(slant, 2) if MIN_SKEW <= abs(slant) < 45 else 0.0
+    skew = round(slant, 2) if MIN_SKEW <= abs(slant) < 45 and not mostly_known else 0.0
+    if mostly_known:
+        lines = [line for line in lines if not _is_watermark(line)]
     transcripts = [_read_line(grey, detection.aligned(line, skew), skew) for line in lines]
 
-    frame = Frame.turning(size[::-1] if quarters % 2 else size, -skew).of_pixels(grey.shape[::-1])
-    legible = [each for each in transcripts if each.score >= LEGIBLE]
+    upright = Frame.turning(size, 90 * quarters - skew)
+    level = Frame.turning(size[::-1] if quarters % 2 else size, -skew).of_pixels(grey.shape)
+    found = [word for each in transcripts if each.score >= LEGIBLE for word in _words(each, level, skew)]
     return Page(
         number,
-        frame.width,
-        frame.height,
-        [word for each in legible for word in _words(each, frame, skew)],
-        ocr=True,
-        barcodes=barcodes.find(grey, frame),
+        upright.width,
+        upright.height,
+        [*map(upright.word, known), *found],
+        ocr=len(found) > len(known) or not known,
+        barcodes=barcodes.find(whole, upright.of_pixels(whole.shape)),
         doubts=_doubts(transcripts),
         turn=(90 * quarters - skew) % 360,
     )
@@ -73,6 +82,17 @@ def read_region(picture: Image, size: tuple[float, float], page: Page, box: Box)
     wanted = [line for line in lines if box[1] <= crop.point(line.x, line.y)[1] <= box[3]]
     transcripts = [transcribe(grey, line, networks.careful_recogniser()) for line in wanted]
     return [word for each in transcripts for word in _words(each, crop, 0) if _is_within(word, box)]
+
+
+def _without(words: Sequence[Word], grey: np.ndarray, scale: float) -> np.ndarray:
+    """Paint out each word in the colour around it. A watermark stays, because print lies under it."""
+    grey = grey.copy() if words else grey
+    for word in words:
+        left, top, right, bottom = (max(round(edge * scale), 0) for edge in boxes.grown(boxes.of(word), 0.5))
+        patch = grey[top:bottom, left:right]
+        if patch.size and min(patch.shape) < WATERMARK_SIZE * scale:
+            patch[:] = np.median(patch)
+    return grey
 
 
 def _quarter_turns(grey: np.ndarray, lines: list[Line]) -> int:
@@ -103,6 +123,10 @@ def _score(transcript: Transcript) -> float:
     return transcript.score
 
 
+def _is_watermark(line: Line) -> bool:
+    return line.length > 2 * line.height and 8 < line.angle % 90 < 82
+
+
 def _is_sideways(line: Line, skew: float) -> bool:
     return 45 < (line.angle - skew) % 180 < 135
 
@@ -122,7 +146,7 @@ def _words(transcript: Transcript, frame: Frame, skew: float) -> list[Word]:
 
 
 def _is_within(word: Word, box: Box) -> bool:
-    return box[0] <= (word.x0 + word.x1) / 2 <= box[2] and box[1] <= (word.y0 + word.y1) / 2 <= box[3]
+    return boxes.holds(box, boxes.middle(boxes.of(word)))
 
 
 def _doubts(transcripts: list[Transcript]) -> list[str]:

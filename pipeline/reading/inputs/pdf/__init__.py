@@ -1,0 +1,75 @@
+"""PDF files: their own text where it can be trusted, and OCR for the rest."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import pymupdf
+
+from pipeline.reading.inputs import formats, limits
+from pipeline.reading.inputs.file import OpenFile
+from pipeline.reading.inputs.frame import Frame
+from pipeline.reading.inputs.pdf import integrity, text_layer
+from pipeline.reading.page import Barcode, Page
+from pipeline.reading.results import Unreadable
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class PdfFile(OpenFile):
+    mime = formats.PDF
+
+    def __init__(self, content: bytes, password: str | None = None) -> None:
+        self._document = integrity.open_document(content, password)
+        with integrity.refusing_damage("its list of pages"):
+            self.page_count = self._document.page_count
+        if not self.page_count:
+            raise Unreadable("damaged", "The PDF is damaged: it has no pages.")
+        limits.check_pages(self.page_count)
+        self._layers: dict[int, tuple[text_layer.TextLayer, list[str]]] = {}
+        if self._document.is_repaired:
+            for number in range(1, self.page_count + 1):
+                self._layer(number)
+
+    @property
+    def needs_ocr(self) -> bool:
+        return any(self._layer(number)[0].needs_ocr for number in range(1, self.page_count + 1))
+
+    def _layer(self, number: int) -> tuple[text_layer.TextLayer, list[str]]:
+        if number not in self._layers:
+            integrity.forget_complaints()
+            with integrity.refusing_damage(f"page {number}"):
+                page = self._document[number - 1]
+                for _, _, width, height, *_ in page.get_images():
+                    limits.check_pixels(width, height)
+                self._layers[number] = text_layer.read(page), integrity.doubts_about(page)
+        return self._layers[number]
+
+    def _read_page(self, number: int) -> Page:
+        layer, doubts = self._layer(number)
+        if layer.needs_ocr:
+            page = self._read_by_ocr(number, layer.words, layer.turn)
+            page.doubts += doubts
+            return page
+        frame = Frame.turning(self._size(number), layer.turn)
+        words = [frame.word(word) for word in layer.words] if layer.turn else layer.words
+        barcodes = [Barcode(text, frame.box(box)) for text, box in layer.barcodes]
+        return Page(
+            number, frame.width, frame.height, words, barcodes=barcodes, doubts=doubts, turn=layer.turn
+        )
+
+    def _size(self, number: int) -> tuple[float, float]:
+        with integrity.refusing_damage(f"page {number}"):
+            sheet = self._document[number - 1].rect
+        return sheet.width, sheet.height
+
+    def _picture(self, number: int, scale: float, mode: str) -> Image:
+        from PIL import Image
+
+        colours = pymupdf.csGRAY if mode == "L" else pymupdf.csRGB
+        with integrity.refusing_damage(f"page {number}"):
+            pixmap = self._document[number - 1].get_pixmap(
+                matrix=pymupdf.Matrix(scale, scale), colorspace=colours
+            )
+        return Image.frombytes(mode, (pixmap.width, pixmap.height), pixmap.samples_mv)

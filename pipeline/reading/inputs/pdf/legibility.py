@@ -1,0 +1,120 @@
+"""Whether a PDF's text is what a person sees: not hidden, covered, or in a font that maps to nonsense."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+import pymupdf
+
+from pipeline.reading.inputs import boxes
+from pipeline.reading.inputs.boxes import BoxIndex
+from pipeline.reading.inputs.pdf.artwork import Artwork
+from pipeline.reading.inputs.pdf.words import Printed
+from pipeline.reading.page import Box, Word
+
+MIN_SIZE = 1.5
+"""Points. Nobody reads smaller print."""
+UNMAPPED = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd]")
+ICON = re.compile("[\ue000-\uf8ff]")
+LATIN_WORD = re.compile("[!-\u024f]{4,}")
+# What real words and numbers seldom have: symbols among letters, flipping case, or long runs of consonants.
+IMPLAUSIBLE = re.compile(
+    r"[^\W\d][!\"#$%&*+;<=>?\[\\\]^`{|}~]+\w|[!\"#$%&+;<=>?\[\\\]^`{|}~]{2}\w|[a-z][A-Z]\w*[a-z][A-Z]"
+    r"|(?i:[b-df-hj-np-tv-xz]{6}|^[b-df-hj-np-tv-xz]{4,}$|q[b-df-hj-np-tv-z])|[À-ÿ¡-¿]{3}"
+)
+MIN_WORDS_TO_JUDGE = 12
+NONSENSE_SHARE = 0.4
+INK_CONTRAST = 24
+INK_SHARE = 0.06
+INK_SCALE = 1.5
+
+
+class Verdict(NamedTuple):
+    seen: list[Printed]
+    unread: list[Box]
+    """Places that show print which the text does not give."""
+
+
+def judge(printed: list[Printed], artwork: Artwork, drawing: pymupdf.DisplayList) -> Verdict:
+    printed = [each for each in printed if each.word.size >= MIN_SIZE and not ICON.fullmatch(each.word.text)]
+    nonsense = _nonsense_fonts(printed)
+    covered = BoxIndex((box, (letter, surely)) for letter, box, surely in artwork.covered_letters())
+    seen, maybe_hidden, untrusted = [], [], []
+    for each in printed:
+        word, style = each
+        if style.invisible and artwork.traced_text.touching(boxes.of(word)):
+            word, style = each = Printed(word._replace(bold=True), style._replace(invisible=False))
+        covers = _covers(word, covered) if covered else []
+        if style.invisible or any(covers) or style.font in nonsense or UNMAPPED.search(word.text):
+            untrusted.append(each)
+        elif style.pale or covers:
+            maybe_hidden.append(each)
+        else:
+            seen.append(each)
+    if not maybe_hidden and not untrusted:
+        return Verdict(seen, [])
+
+    ink = _Ink(drawing, boxes.around(boxes.of(each.word) for each in maybe_hidden + untrusted))
+    seen += _showing(maybe_hidden, seen, ink)
+    return Verdict(seen, [boxes.of(each.word) for each in _showing(untrusted, seen, ink)])
+
+
+def _nonsense_fonts(printed: list[Printed]) -> set[str]:
+    texts = defaultdict(list)
+    for word, style in printed:
+        if LATIN_WORD.fullmatch(word.text):
+            texts[style.font].append(word.text)
+    return {font for font, words in texts.items() if _is_nonsense(list(dict.fromkeys(words))[:60])}
+
+
+def _is_nonsense(words: list[str]) -> bool:
+    odd = sum(IMPLAUSIBLE.search(word) is not None for word in words)
+    return len(words) >= MIN_WORDS_TO_JUDGE and odd > NONSENSE_SHARE * len(words)
+
+
+def _covers(word: Word, covered: BoxIndex[tuple[str, bool]]) -> list[bool]:
+    """For a word mostly under something: whether each of its letters is surely hidden."""
+    box = boxes.of(word)
+    under = [
+        (letter, surely)
+        for at, (letter, surely) in covered.touching(box)
+        if boxes.holds(box, boxes.middle(at))
+    ]
+    letters = [surely for letter, surely in under if letter in word.text]
+    return letters if 2 * len(letters) > len(word.text) else []
+
+
+def _showing(suspects: list[Printed], seen: list[Printed], ink: "_Ink") -> list[Printed]:
+    """Those suspects whose place has ink that no word in plain sight accounts for."""
+    plain = BoxIndex((boxes.of(each.word), each.word.size) for each in seen)
+
+    def is_overwritten(word: Word) -> bool:
+        box = boxes.of(word)
+        taken = sum(boxes.overlap(box, at) for at, size in plain.touching(box) if size < 2 * word.size)
+        return taken > 0.3 * boxes.area(box)
+
+    return [each for each in suspects if not is_overwritten(each.word) and ink.marks(boxes.of(each.word))]
+
+
+class _Ink:
+    """A part of the page as it is shown."""
+
+    def __init__(self, drawing: pymupdf.DisplayList, region: Box) -> None:
+        self._scale = min(INK_SCALE, 3000 / max(*boxes.sides(region), 1))
+        matrix = pymupdf.Matrix(self._scale, self._scale)
+        pixmap = drawing.get_pixmap(matrix=matrix, colorspace=pymupdf.csGRAY, alpha=False, clip=region)
+        self._levels, (self._x, self._y, right, bottom) = pixmap.samples, pixmap.irect
+        self._width, self._height = right - self._x, bottom - self._y
+
+    def marks(self, box: Box) -> bool:
+        """Pixels are compared within a row, so that neither a fill nor a rule counts as print."""
+        left, right = (min(max(round(x * self._scale) - self._x, 0), self._width) for x in box[::2])
+        top, bottom = (min(max(round(y * self._scale) - self._y, 0), self._height) for y in box[1::2])
+        wanted = INK_SHARE * (right - left) * (bottom - top)
+        for y in range(top, bottom) if right > left else ():
+            row = sorted(self._levels[y * self._width + left : y * self._width + right])
+            ground = row[len(row) // 2]
+            wanted -= sum(abs(level - ground) > INK_CONTRAST for level in row)
+            if wanted < 0:
+                return True
+        return False
