@@ -1,12 +1,37 @@
 """The reader's front door: an open file in, its documents out."""
 
-from pipeline.reading.inputs import OpenFile
+from pipeline.reading import schemas
+from pipeline.reading.inputs import OpenFile, formats
 from pipeline.reading.results import Hints, Reading
 
 NO_HINTS = Hints()
 
 
-def read(file: OpenFile, hints: Hints = NO_HINTS) -> list[Reading]:
+def interpret(*args):  # noqa
     from pipeline.reading.interpreter import interpret
 
-    return [interpret(file.pages(), hints, file.reread)]
+    return interpret(*args)
+
+
+def read(file: OpenFile, hints: Hints = NO_HINTS) -> list[Reading]:
+    """May raise `Unreadable`, for damage that shows only when a page is drawn."""
+    may_be_invoice = hints.document_type in (None, *schemas.INVOICE_TYPES)
+    reading = _read_einvoice(file, hints) if may_be_invoice else None
+    return [reading or interpret(file.pages(), hints, file.reread)]
+
+
+def _read_einvoice(file: OpenFile, hints: Hints) -> Reading | None:
+    attachments = file.attachments()
+    if file.mime != formats.XML and not attachments:
+        return None
+    # Most files are no e-invoices, and need not wait for the XML libraries to load.
+    from pipeline.reading.einvoice import hybrid, readings
+    from pipeline.reading.einvoice.file import XmlFile
+
+    if isinstance(file, XmlFile):
+        reading = readings.of_file(file)
+    else:
+        reading = hybrid.merge(attachments, file.pages(), interpret(file.pages(), hints, file.reread))
+    if hints.document_type:
+        reading.fields["document_type"] = readings.certain(hints.document_type)
+    return reading

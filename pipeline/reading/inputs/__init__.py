@@ -27,6 +27,10 @@ def open_file(content: bytes, password: str | None = None) -> OpenFile:
         from pipeline.reading.inputs.images import ImageFile
 
         return ImageFile(content, mime)
+    if mime == formats.XML:
+        from pipeline.reading.einvoice.file import XmlFile
+
+        return XmlFile(content)
     what = LOOKS_LIKE.get(mime, "not a document that Aradus can read")
     raise Unreadable(
         "unsupported", f"The file is {what}. Send a PDF, JPEG, PNG, TIFF, HEIC, WebP or e-invoice XML."

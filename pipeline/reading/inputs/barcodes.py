@@ -5,6 +5,7 @@ from typing import Any
 import zxingcpp
 
 from pipeline.reading.inputs.frame import Frame
+from pipeline.reading.inputs.text import printable
 from pipeline.reading.page import Barcode
 
 
@@ -16,5 +17,7 @@ def find(grey: Any, frame: Frame) -> list[Barcode]:
     ):
         at = code.position
         corners = (at.top_left, at.top_right, at.bottom_right, at.bottom_left)
-        found.append(Barcode(code.text, frame.box_around((corner.x, corner.y) for corner in corners)))
+        found.append(
+            Barcode(printable(code.text), frame.box_around((corner.x, corner.y) for corner in corners))
+        )
     return found

@@ -22,8 +22,6 @@ MAX_PICTURE_PIXELS = 25_000_000
 class OpenFile(ABC):
     mime: str
     page_count: int
-    einvoice: bytes | None = None
-    """The file's e-invoice XML, if it is one or carries one."""
 
     _pages: list[Page] | None = None
     _close_up: tuple[int, Image] | None = None
@@ -32,6 +30,10 @@ class OpenFile(ABC):
     @abstractmethod
     def needs_ocr(self) -> bool:
         """Whether `pages` will be slow. Asking runs no OCR."""
+
+    def attachments(self) -> dict[str, bytes]:
+        """The XML files inside this one, by name."""
+        return {}
 
     def pages(self) -> list[Page]:
         if self._pages is None:

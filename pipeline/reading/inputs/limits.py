@@ -6,7 +6,8 @@ MAX_BYTES = 50 * 1024 * 1024
 MAX_PAGES = 500
 MAX_PIXELS = 120_000_000
 """For one image: a 108-megapixel phone photo fits."""
-MAX_XML_LINES = 20_000
+MAX_XML_ROWS = 20_000
+MAX_XML_TAGS = 3_000_000
 
 
 def check_size(size: int) -> None:
@@ -27,3 +28,20 @@ def check_pixels(width: int, height: int) -> None:
             "too_many_pixels",
             f"An image is {width:,} by {height:,} pixels; the limit is {MAX_PIXELS // 10**6} megapixels.",
         )
+
+
+def check_xml_tags(count: int) -> None:
+    if count > MAX_XML_TAGS:
+        raise Unreadable("too_large", f"The XML has {count:,} tags; the limit is {MAX_XML_TAGS:,}.")
+
+
+def check_xml_rows(count: int) -> None:
+    if count > MAX_XML_ROWS:
+        raise Unreadable(
+            "too_many_lines", f"The e-invoice has {count:,} lines; the limit is {MAX_XML_ROWS:,}."
+        )
+
+
+def check_attachment(size: int, room: int) -> None:
+    if size > room:
+        raise Unreadable("too_large", f"The XML in this PDF unpacks to more than {MAX_BYTES // 2**20} MB.")

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import pymupdf
-
 from pipeline.reading.inputs import formats, limits
 from pipeline.reading.inputs.file import OpenFile
 from pipeline.reading.inputs.frame import Frame
-from pipeline.reading.inputs.pdf import integrity, text_layer
+from pipeline.reading.inputs.pdf import attachments, integrity, raster, text_layer
 from pipeline.reading.page import Barcode, Page
 from pipeline.reading.results import Unreadable
 
@@ -35,6 +33,10 @@ class PdfFile(OpenFile):
     @property
     def needs_ocr(self) -> bool:
         return any(self._layer(number)[0].needs_ocr for number in range(1, self.page_count + 1))
+
+    def attachments(self) -> dict[str, bytes]:
+        with integrity.refusing_damage("its attached XML"):
+            return attachments.xml_files(self._document)
 
     def _layer(self, number: int) -> tuple[text_layer.TextLayer, list[str]]:
         if number not in self._layers:
@@ -65,11 +67,5 @@ class PdfFile(OpenFile):
         return sheet.width, sheet.height
 
     def _picture(self, number: int, scale: float, mode: str) -> Image:
-        from PIL import Image
-
-        colours = pymupdf.csGRAY if mode == "L" else pymupdf.csRGB
         with integrity.refusing_damage(f"page {number}"):
-            pixmap = self._document[number - 1].get_pixmap(
-                matrix=pymupdf.Matrix(scale, scale), colorspace=colours
-            )
-        return Image.frombytes(mode, (pixmap.width, pixmap.height), pixmap.samples_mv)
+            return raster.picture(self._document[number - 1], scale, mode)

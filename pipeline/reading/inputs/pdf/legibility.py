@@ -14,7 +14,7 @@ from pipeline.reading.page import Box, Word
 
 MIN_SIZE = 1.5
 """Points. Nobody reads smaller print."""
-UNMAPPED = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd]")
+UNMAPPED = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd-\uffff]")
 ICON = re.compile("[\ue000-\uf8ff]")
 LATIN_WORD = re.compile("[!-\u024f]{4,}")
 # What real words and numbers seldom have: symbols among letters, flipping case, or long runs of consonants.
