@@ -1,0 +1,1 @@
+"""Scores the reader on labelled cases, and compares one run with another."""
