@@ -27,40 +27,40 @@ def is_right(field: str, value: Any, gold: Any) -> bool:
     """A gold of None means "not printed", and a list, outside tables, that any of its values is right."""
     if field in TABLE_NUMBERS:
         rows, gold_rows = value or [], gold or []
-        return len(rows) == len(gold_rows) == count_right_rows(field, rows, gold_rows)
+        return len(rows) == len(gold_rows) == len(right_rows(field, rows, gold_rows))
     if field == "container_numbers":
         return set(value or ()) == set(gold or ())
     if isinstance(gold, list):
         return any(is_right(field, value, each) for each in gold)
     if value is None or gold is None:
         return value is gold
-    if is_numeric(field):
-        return _number(value) is not None and _number(value) == _number(gold)
+    if is_numeric(field) and as_number(gold) is not None:  # a line's discount may be a percentage
+        return as_number(value) == as_number(gold)
     if field in PLACES:
         return _same_place(_words(value), _words(gold))
     return _folded(field, value) == _folded(field, gold)
 
 
-def count_right_rows(field: str, rows: list[Row], gold_rows: list[Row]) -> int:
-    """Each row answers one gold row at most, in any order."""
+def right_rows(field: str, rows: list[Row], gold_rows: list[Row]) -> list[tuple[Row, Row]]:
+    """Pairs each gold row with a row that was read right, in any order."""
     # Indexed by amount, so that thousands of rows do not take millions of comparisons.
     unmatched: dict[Decimal | None, list[Row]] = defaultdict(list)
     for row in rows:
-        unmatched[_number(row.get("amount"))].append(row)
-    right = 0
+        unmatched[as_number(row.get("amount"))].append(row)
+    pairs = []
     for gold in gold_rows:
         amounts = _accepted_numbers(gold.get("amount")) or list(unmatched)
         candidates = ((amount, row) for amount in amounts for row in unmatched[amount])
         if match := next((pair for pair in candidates if _same_row(field, pair[1], gold)), None):
             unmatched[match[0]].remove(match[1])
-            right += 1
-    return right
+            pairs.append((match[1], gold))
+    return pairs
 
 
 def _same_row(field: str, row: Row, gold: Row) -> bool:
     for cell in TABLE_NUMBERS[field]:
         accepted = _accepted_numbers(gold.get(cell))
-        if accepted and _number(row.get(cell)) not in accepted:
+        if accepted and as_number(row.get(cell)) not in accepted:
             return False
     if not gold.get("description"):
         return True
@@ -70,10 +70,10 @@ def _same_row(field: str, row: Row, gold: Row) -> bool:
 
 
 def _accepted_numbers(gold: Any) -> list[Decimal | None]:
-    return [] if gold is None else [_number(each) for each in (gold if isinstance(gold, list) else [gold])]
+    return [] if gold is None else [as_number(each) for each in (gold if isinstance(gold, list) else [gold])]
 
 
-def _number(value: Any) -> Decimal | None:
+def as_number(value: Any) -> Decimal | None:
     try:
         number = Decimal(str(value))
     except InvalidOperation:
@@ -88,7 +88,11 @@ def is_numeric(field: str) -> bool:
 @cache
 def _numeric_fields() -> set[str]:
     properties = (each for name in schemas.SCHEMA_IDS for each in schemas.load(name)["properties"].items())
-    return TRADE_NUMBERS | {name for name, rule in properties if rule.get("x-kind") in ("amount", "number")}
+    return (
+        TRADE_NUMBERS
+        | {"tax_rate"}.union(*TABLE_NUMBERS.values())
+        | {name for name, rule in properties if rule.get("x-kind") in ("amount", "number")}
+    )
 
 
 def _words(value: Any) -> list[str]:

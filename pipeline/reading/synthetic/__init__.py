@@ -11,6 +11,7 @@ from pipeline.reading.synthetic.layout import Layout
 from pipeline.reading.synthetic.printing import render
 from pipeline.reading.synthetic.rendered import Rendered
 from pipeline.reading.synthetic.scanning import Noise, scan
+from pipeline.reading.synthetic.ubl import to_ubl
 
 __all__ = [
     "Case",
@@ -27,4 +28,5 @@ __all__ = [
     "next_in_series",
     "render",
     "scan",
+    "to_ubl",
 ]

@@ -16,6 +16,7 @@ from pipeline.reading.synthetic.layout import Layout
 from pipeline.reading.synthetic.printing import render
 from pipeline.reading.synthetic.rendered import Rendered
 from pipeline.reading.synthetic.scanning import Noise, scan
+from pipeline.reading.synthetic.ubl import to_ubl
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -135,4 +136,6 @@ def _deliver(rng: Random, recipe: Recipe, paper: Paper, layout: Layout) -> tuple
         return "scan", scan(render(paper, layout), Noise.from_seed(seed))
     if draw < recipe.scans + recipe.photos:
         return "photo", scan(render(paper, layout), Noise.from_seed(seed, photo=True), as_image=True)
+    if draw < recipe.scans + recipe.photos + recipe.xml and paper.document_type != "receipt":
+        return "xml", to_ubl(paper)
     return "digital", render(paper, layout)

@@ -17,6 +17,9 @@ class TaxLine(NamedTuple):
     base: Decimal
     amount: Decimal
 
+    def as_row(self) -> dict[str, str]:
+        return {name: str(value) for name, value in self._asdict().items()}
+
 
 @dataclass(frozen=True, slots=True)
 class Sums:

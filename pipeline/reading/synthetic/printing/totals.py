@@ -154,7 +154,7 @@ def _print_strip(sheet: Sheet, rows: list[Sum]) -> None:
 
 def _print_tax_table(sheet: Sheet) -> None:
     lines = sheet.sums.tax_lines
-    sheet.gold["tax_lines"] = [{name: str(value) for name, value in line._asdict().items()} for line in lines]
+    sheet.gold["tax_lines"] = [line.as_row() for line in lines]
     heading = [sheet.label(key) for key in ("tax_rate_column", "tax_base", "tax_column", "gross")]
     body = [
         [sheet.layout.notation.percent(rate), *map(sheet.amount, (base, tax, base + tax))]
