@@ -5,7 +5,7 @@ from pipeline.reading.inputs.file import OpenFile
 from pipeline.reading.inputs.formats import sniff
 from pipeline.reading.results import Unreadable
 
-__all__ = ["OpenFile", "open_file", "sniff"]
+__all__ = ["OpenFile", "open_file", "sniff", "unlock"]
 
 LOOKS_LIKE = {
     "application/zip": "a ZIP archive or an Office document",
@@ -35,3 +35,10 @@ def open_file(content: bytes, password: str | None = None) -> OpenFile:
     raise Unreadable(
         "unsupported", f"The file is {what}. Send a PDF, JPEG, PNG, TIFF, HEIC, WebP or e-invoice XML."
     )
+
+
+def unlock(content: bytes, password: str) -> bytes:
+    """A copy of a locked PDF that opens with no password. Raises `Unreadable`."""
+    from pipeline.reading.inputs.pdf import PdfFile
+
+    return PdfFile(content, password).decrypted()

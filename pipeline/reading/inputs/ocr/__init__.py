@@ -10,7 +10,7 @@ from PIL.Image import Image
 
 from pipeline.reading.inputs import barcodes, boxes
 from pipeline.reading.inputs.frame import Frame
-from pipeline.reading.inputs.ocr import detection, networks
+from pipeline.reading.inputs.ocr import detection, networks, stray_marks
 from pipeline.reading.inputs.ocr.detection import Line
 from pipeline.reading.inputs.ocr.recognition import Transcript, transcribe
 from pipeline.reading.page import Box, Page, Word
@@ -20,10 +20,12 @@ cv2.setNumThreads(1)
 SURE = 0.9
 """A line that scores less is read again by the careful recogniser."""
 LEGIBLE = 0.6
+MAX_SKIPPED = 0.7
+"""Line heights of print that may give no character: about one letter."""
 MIN_SKEW = 0.15
 """Degrees. Less moves a row by under two points across the page."""
-SIZE_OF_HEIGHT = 0.75
-"""A line's font size, as a share of the height that the detector gives it."""
+SIZE_OF_HEIGHT = 0.9
+"""A line's font size, as a share of its height."""
 REREAD_TEXT_PIXELS = 20
 WATERMARK_SIZE = 36
 
@@ -45,6 +47,7 @@ def read_page(
     if mostly_known:
         lines = [line for line in lines if not _is_watermark(line)]
     transcripts = [_read_line(grey, detection.aligned(line, skew), skew) for line in lines]
+    transcripts += _lone_digits(grey, transcripts, skew)
 
     upright = Frame.turning(size, 90 * quarters - skew)
     level = Frame.turning(size[::-1] if quarters % 2 else size, -skew).of_pixels(grey.shape)
@@ -99,28 +102,44 @@ def _quarter_turns(grey: np.ndarray, lines: list[Line]) -> int:
     """How often to turn the picture clockwise. The lines' shape gives the axis, their text the way."""
     slant = detection.slant(lines)
     along = [line for line in lines if abs(line.angle - slant) < 20 and line.length > 2 * line.height]
-    sample = sorted(along, key=lambda line: abs(line.length / line.height - 7))[:5]
+    sample = sorted(along, key=lambda line: abs(line.length / line.height - 5))[:6]
     if not sample:
         return 0
+    sample = [detection.fitted(grey, line) for line in sample]
 
     def legibility(lines: list[Line]) -> float:
-        return fmean(transcribe(grey, line, networks.quick_recogniser()).score for line in lines)
+        return fmean(_score(transcribe(grey, line, networks.quick_recogniser())) for line in lines)
 
-    forwards = legibility(sample)
-    backwards = forwards < 0.97 and legibility([line.reversed() for line in sample]) > forwards + 0.05
+    backwards = legibility(sample[:3]) < 0.98 and (
+        legibility([line.reversed() for line in sample]) > legibility(sample) + 0.05
+    )
     return -(round(slant / 90) + 2 * backwards) % 4
 
 
 def _read_line(grey: np.ndarray, line: Line, skew: float) -> Transcript:
+    line = detection.fitted(grey, line)
     ways = [line, line.reversed()] if _is_sideways(line, skew) else [line]
     best = max((transcribe(grey, way, networks.quick_recogniser()) for way in ways), key=_score)
-    if best.score < SURE:
+    if _score(best) < SURE:
         return max(best, transcribe(grey, best.line, networks.careful_recogniser()), key=_score)
     return best
 
 
+def _lone_digits(grey: np.ndarray, transcripts: list[Transcript], skew: float) -> list[Transcript]:
+    """The detector overlooks a digit that stands alone, as a quantity of 1 so often does."""
+    read = [each.line for each in transcripts if each.tokens]
+    marks = (
+        transcribe(grey, line, networks.quick_recogniser()) for line in stray_marks.find(grey, read, skew)
+    )
+    return [
+        each
+        for each in marks
+        if each.score > SURE and len(each.tokens) == 1 and each.tokens[0].text.isdigit()
+    ]
+
+
 def _score(transcript: Transcript) -> float:
-    return transcript.score
+    return transcript.score / (2 if transcript.skipped > MAX_SKIPPED else 1)
 
 
 def _is_watermark(line: Line) -> bool:
@@ -149,11 +168,21 @@ def _is_within(word: Word, box: Box) -> bool:
     return boxes.holds(box, boxes.middle(boxes.of(word)))
 
 
+def _is_lost(transcript: Transcript) -> bool:
+    # The alphabet has only part of some scripts, and makes near-words of them.
+    foreign = sum(
+        letter > networks.LAST_LATIN
+        for token in transcript.tokens
+        for letter in token.text
+        if letter.isalpha()
+    )
+    return transcript.score < (SURE if foreign > 2 else LEGIBLE) or transcript.skipped > 2 * MAX_SKIPPED
+
+
 def _doubts(transcripts: list[Transcript]) -> list[str]:
     # Specks, ticks and logos are short. A long line that cannot be read is print.
-    lost = sum(
-        each.score < LEGIBLE and each.line.length > detection.LONG * each.line.height for each in transcripts
-    )
+    long = (each for each in transcripts if each.line.length > detection.LONG * each.line.height)
+    lost = sum(map(_is_lost, long))
     if not lost:
         return []
     lines = "1 line" if lost == 1 else f"{lost} lines"

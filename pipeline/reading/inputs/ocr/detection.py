@@ -14,6 +14,9 @@ INK_THRESHOLD = 0.3
 MIN_SCORE = 0.45
 GROWTH = 1.6
 """The detector marks only the core of a line. This is its authors' ratio for growing it back."""
+QUIET_ROW = 0.1
+HEIGHT_OF_INK = 1.45
+"""A line's height with its margins, at which the recogniser reads best."""
 LONG = 3.0
 """Only a line this many times longer than it is tall shows its own slant."""
 
@@ -72,6 +75,36 @@ def aligned(line: Line, angle: float) -> Line:
     across, down = (abs(each(math.radians(line.angle - angle))) for each in (math.cos, math.sin))
     length, height = (line.length, line.height) if across > down else (line.height, line.length)
     return line._replace(length=length, height=height, angle=angle)
+
+
+def cut_out(grey: np.ndarray, line: Line) -> np.ndarray:
+    """The line's pixels, level."""
+    length, height = max(2, round(line.length)), max(2, round(line.height))
+    cos, sin = math.cos(math.radians(line.angle)), math.sin(math.radians(line.angle))
+    axes = np.array([[cos, -sin], [sin, cos]])
+    corner = np.round((line.x, line.y) - axes @ (length / 2, height / 2))
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(
+        grey, np.column_stack([axes, corner]), (length, height), flags=flags, borderMode=cv2.BORDER_REPLICATE
+    )
+
+
+def fitted(grey: np.ndarray, line: Line) -> Line:
+    """The line with an even margin around its ink. The detector overstates the height of small print."""
+    strip = cut_out(grey, line)
+    # Letters change from ink to paper all along a row. Rules, fills and margins do not.
+    two_tone = cv2.threshold(strip, 0, 1, cv2.THRESH_OTSU)[1]
+    changes = np.count_nonzero(np.diff(two_tone, axis=1), axis=1)
+    quiet = np.flatnonzero(changes <= QUIET_ROW * changes.max())
+    middle = len(changes) // 2
+    top = int(quiet[quiet < middle].max(initial=-1)) + 1
+    bottom = int(quiet[quiet >= middle].min(initial=len(changes)))
+    height = (bottom - top) * HEIGHT_OF_INK
+    if not 0.45 * line.height < height < line.height:
+        return line
+    shift, angle = (top + bottom - len(changes)) / 2, math.radians(line.angle)
+    x, y = line.x - shift * math.sin(angle), line.y + shift * math.cos(angle)
+    return Line(x, y, max(line.length - (line.height - height), 0.6 * height), height, line.angle)
 
 
 def _resized(grey: np.ndarray, columns: int, rows: int) -> np.ndarray:

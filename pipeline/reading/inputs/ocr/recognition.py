@@ -1,18 +1,21 @@
 """What one line of print says, and where along it each word stands."""
 
-import math
 import unicodedata
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from pipeline.reading.inputs.ocr.detection import Line
+from pipeline.reading.inputs.ocr.detection import Line, cut_out
 from pipeline.reading.inputs.ocr.networks import Recogniser
 
 STEP = 8
 """The recogniser answers once for this many pixels of width."""
 MAX_WIDTH = 4000
+LIKELY_SPACE = 0.1
+"""The recogniser is shy of spaces, so a fair chance of one counts."""
+LETTER_REACH = 0.6
+"""In line heights, from a letter's centre."""
 COLUMN_GAP = 1.25
 """In line heights, centre to centre. The recogniser often omits the space in a gap this wide."""
 
@@ -30,6 +33,8 @@ class Transcript(NamedTuple):
     tokens: list[Token]
     score: float
     """The mean confidence of its characters."""
+    skipped: float
+    """How much print, in line heights, gave no character. A script that is not in the alphabet gives none."""
 
 
 class _Character(NamedTuple):
@@ -39,27 +44,22 @@ class _Character(NamedTuple):
 
 
 def transcribe(grey: np.ndarray, line: Line, recogniser: Recogniser) -> Transcript:
-    chances = recogniser.network(_strip(grey, line, recogniser))
-    characters = _characters(chances, recogniser.alphabet)
+    strip = _strip(grey, line, recogniser)
+    characters = _characters(recogniser.network(strip), recogniser.alphabet)
     runs = _words(characters, COLUMN_GAP * line.height / line.length)
+    skipped = _skipped(strip, line, [each.centre for run in runs for each in run])
     if not runs:
-        return Transcript(line, [], 0.0)
+        return Transcript(line, [], 0.0, skipped)
     score = float(np.mean([each.confidence for run in runs for each in run]))
     pitches = [(run[-1].centre - run[0].centre) / (len(run) - 1) for run in runs if len(run) > 1]
     pitch = float(np.median(pitches)) if pitches else 0.4 * line.height / line.length
-    return Transcript(line, [_token(run, pitch) for run in runs], score)
+    return Transcript(line, [_token(run, pitch) for run in runs], score, skipped)
 
 
 def _strip(grey: np.ndarray, line: Line, recogniser: Recogniser) -> np.ndarray:
     """The line, cut out level and drawn at the recogniser's size."""
-    length, height = max(2, round(line.length)), max(2, round(line.height))
-    cos, sin = math.cos(math.radians(line.angle)), math.sin(math.radians(line.angle))
-    axes = np.array([[cos, -sin], [sin, cos]])
-    corner = np.round((line.x, line.y) - axes @ (length / 2, height / 2))
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    level = cv2.warpAffine(
-        grey, np.column_stack([axes, corner]), (length, height), flags=flags, borderMode=cv2.BORDER_REPLICATE
-    )
+    level = cut_out(grey, line)
+    height, length = level.shape
     steps = round(length / height * recogniser.height * recogniser.stretch / STEP)
     size = min(max(steps, 4) * STEP, MAX_WIDTH), recogniser.height
     shrinks = height > 1.5 * recogniser.height
@@ -69,11 +69,26 @@ def _strip(grey: np.ndarray, line: Line, recogniser: Recogniser) -> np.ndarray:
 def _characters(chances: np.ndarray, alphabet: list[str]) -> list[_Character]:
     """Greedy CTC decoding: each run of one class is one character, and class 0 is none."""
     best = chances.argmax(axis=1)
+    best[(best == 0) & (chances[:, -1] > LIKELY_SPACE)] = len(alphabet) - 1
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     centres = (starts + np.append(starts[1:], len(best))) / 2 / len(best)
     confidences = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
     found = zip(best[starts].tolist(), centres.tolist(), confidences.tolist(), strict=True)
     return [_Character(alphabet[index], centre, confidence) for index, centre, confidence in found if index]
+
+
+def _skipped(strip: np.ndarray, line: Line, centres: list[float]) -> float:
+    heights = line.length / line.height
+    places = np.arange(strip.shape[1]) / strip.shape[1]
+    far = np.abs(places[:, None] - np.array([-1.0, *centres])).min(axis=1) * heights > LETTER_REACH
+    if not far.any():
+        return 0.0
+    # A column through letters is inked over much of its height. One through dots or a rule is not.
+    two_tone = cv2.threshold(strip, 0, 1, cv2.THRESH_OTSU)[1]
+    ink = two_tone != round(float(two_tone.mean()))
+    spans = len(ink) - ink.argmax(axis=0) - ink[::-1].argmax(axis=0)
+    lettered = ink.any(axis=0) & (spans > 0.3 * len(ink))
+    return float((far & lettered).mean() * heights)
 
 
 def _words(characters: list[_Character], gap: float) -> list[list[_Character]]:

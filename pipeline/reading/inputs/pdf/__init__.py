@@ -38,6 +38,10 @@ class PdfFile(OpenFile):
         with integrity.refusing_damage("its attached XML"):
             return attachments.xml_files(self._document)
 
+    def decrypted(self) -> bytes:
+        with integrity.refusing_damage("its content"):
+            return self._document.tobytes(no_new_id=True)
+
     def _layer(self, number: int) -> tuple[text_layer.TextLayer, list[str]]:
         if number not in self._layers:
             integrity.forget_complaints()

@@ -17,6 +17,8 @@ BASELINE_DRIFT = 0.25
 OVERPRINT = 0.1
 ASCENT, DESCENT = 0.8, 0.2
 
+FIRST_BACKWARD_SIGN = "\u0300"
+"""From here on come accents that step back over their letter, and scripts that run right to left."""
 BOLD_FONT = re.compile(r"bold|black|heavy|demi", re.IGNORECASE)
 BOLD_FLAG = 16
 FILLED, STROKED = 16, 32
@@ -116,7 +118,8 @@ def _lines(glyphs: Iterator[_Glyph]) -> Iterator[list[_Glyph]]:
             ):
                 line[-1] = last._replace(style=last.style._replace(bold=True))  # Struck twice for bold.
                 continue
-            follows = last.start - OVERPRINT * size < glyph.start < last.end + size
+            onwards = glyph.start > last.start - OVERPRINT * size or glyph.text >= FIRST_BACKWARD_SIGN
+            follows = onwards and _gap(last, glyph) < 1
             if not (level and follows and glyph.style[3:] == last.style[3:]):
                 yield line
                 line = []
@@ -125,9 +128,13 @@ def _lines(glyphs: Iterator[_Glyph]) -> Iterator[list[_Glyph]]:
         yield line
 
 
+def _gap(before: _Glyph, after: _Glyph) -> float:
+    return max(after.start - before.end, before.start - after.end) / after.style.size
+
+
 def _split(line: list[_Glyph]) -> list[list[_Glyph]]:
     """A word ends at a gap that is wider than the line's own letter spacing."""
-    gaps = [(after.start - before.end) / after.style.size for before, after in pairwise(line)]
+    gaps = [_gap(before, after) for before, after in pairwise(line)]
     unspaced = sorted(gap for gap, glyph in zip(gaps, line[1:], strict=True) if not glyph.after_space)
     spacing = unspaced[len(unspaced) // 4] if len(unspaced) > 2 else 0.0
     spacing = spacing if 0 < spacing < MAX_LETTER_SPACING else 0.0
@@ -150,7 +157,7 @@ def _join_spelled_out(words: list[list[_Glyph]]) -> list[list[_Glyph]]:
             letters.append(word[0])
             continue
         if letters:
-            gaps = [after.start - before.end for before, after in pairwise(letters)]
+            gaps = [_gap(before, after) for before, after in pairwise(letters)]
             widest = 1.5 * min(gaps) if len(letters) > 3 else -math.inf
             joined.append([letters[0]])
             for gap, letter in zip(gaps, letters[1:], strict=True):
@@ -165,7 +172,7 @@ def _join_spelled_out(words: list[list[_Glyph]]) -> list[list[_Glyph]]:
 def _printed(run: list[_Glyph]) -> Printed:
     middle = run[len(run) // 2]
     style = middle.style
-    left, right = run[0].start, max(run[-1].end, run[len(run) - 2].end)
+    left, right = min(run[0].start, run[-1].start), max(run[0].end, run[-1].end)
     top, bottom = middle.baseline - ASCENT * style.size, middle.baseline + DESCENT * style.size
     box = left, top, right, bottom
     if style.angle:
