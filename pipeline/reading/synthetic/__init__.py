@@ -6,7 +6,8 @@ A `Paper` is what a document says and a `Layout` is how it looks. `render` print
 
 from pipeline.reading.synthetic.cases import Case, Recipe, generate
 from pipeline.reading.synthetic.content import Line, Paper, Party
-from pipeline.reading.synthetic.inventing import invent_paper, invent_party, next_in_series
+from pipeline.reading.synthetic.inventing.papers import invent_paper, next_in_series
+from pipeline.reading.synthetic.inventing.parties import invent_party
 from pipeline.reading.synthetic.layout import Layout
 from pipeline.reading.synthetic.printing import render
 from pipeline.reading.synthetic.rendered import Rendered

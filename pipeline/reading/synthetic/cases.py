@@ -1,17 +1,16 @@
 """Seeded sets of labelled cases, in the form that `aradus evaluate` reads."""
 
+import itertools
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from decimal import Decimal
-from itertools import count as counting
-from itertools import islice
 from pathlib import Path
 from random import Random
 
-from pipeline.reading.synthetic.content import Line, Paper
+from pipeline.reading.synthetic.content import Paper
 from pipeline.reading.synthetic.countries import countries
-from pipeline.reading.synthetic.inventing import invent_paper, invent_party, next_in_series
+from pipeline.reading.synthetic.inventing.papers import invent_paper, next_in_series, over_the_counter
+from pipeline.reading.synthetic.inventing.parties import invent_party
 from pipeline.reading.synthetic.layout import Layout
 from pipeline.reading.synthetic.printing import render
 from pipeline.reading.synthetic.rendered import Rendered
@@ -74,7 +73,7 @@ VARIED = Recipe()
 
 def generate(count: int, seed: int = 0, recipe: Recipe = VARIED) -> Iterator[Case]:
     """A longer set from the same seed begins with the shorter one."""
-    for index, (paper, layout) in enumerate(islice(_papers(seed, recipe), count)):
+    for index, (paper, layout) in enumerate(itertools.islice(_papers(seed, recipe), count)):
         rng = Random(f"case:{seed}:{index}")
         if rng.random() < recipe.wrong_sums:
             paper = replace(paper, misprint=rng.choice(["subtotal", "total"]))
@@ -83,13 +82,13 @@ def generate(count: int, seed: int = 0, recipe: Recipe = VARIED) -> Iterator[Cas
 
 
 def _papers(seed: int, recipe: Recipe) -> Iterator[tuple[Paper, Layout]]:
-    for issuer in counting():
+    for issuer in itertools.count():
         rng = Random(f"issuer:{seed}:{issuer}")
         paper, layout = _first_paper(rng, recipe)
         yield paper, layout
         for _ in range(recipe.series - 1):
             paper = next_in_series(paper, seed, language=layout.language, line_count=recipe.line_count)
-            yield _over_the_counter(rng, paper) if layout.till else paper, layout
+            yield over_the_counter(paper, layout.language) if layout.till else paper, layout
 
 
 def _first_paper(rng: Random, recipe: Recipe) -> tuple[Paper, Layout]:
@@ -108,26 +107,7 @@ def _first_paper(rng: Random, recipe: Recipe) -> tuple[Paper, Layout]:
     till = paper.document_type == "receipt" and len(paper.lines) <= 60 and rng.random() < 0.65
     layout = Layout.from_seed(seed, country, language=language)
     layout = replace(layout, made_up_labels=recipe.made_up_labels, till=till)
-    return _over_the_counter(rng, paper) if till else paper, layout
-
-
-def _over_the_counter(rng: Random, paper: Paper) -> Paper:
-    home = countries()[paper.supplier.country]
-    lines = (
-        Line(line.description, Decimal(rng.choice([1, 1, 2, 3])), line.unit_price) for line in paper.lines
-    )
-    return Paper(
-        document_type="receipt",
-        number=paper.number,
-        date=paper.date,
-        supplier=paper.supplier,
-        buyer=None,
-        currency=paper.currency,
-        lines=tuple(lines),
-        tax_rate=Decimal(home.tax_rates[0]),
-        prices_include_tax=home.code != "US",
-        settlement=paper.settlement,
-    )
+    return over_the_counter(paper, layout.language) if till else paper, layout
 
 
 def _deliver(rng: Random, recipe: Recipe, paper: Paper, layout: Layout) -> tuple[str, Rendered]:

@@ -29,6 +29,8 @@ class Party:
     bank_name: str | None = None
     phone: str | None = None
     email: str | None = None
+    contact: str | None = None
+    """A person, named in the buyer's address."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,8 @@ class Paper:
     withholding_percent: Decimal | None = None
     prepaid: Decimal | None = None
     previous_balance: Decimal | None = None
+    home_currency: tuple[str, Decimal] | None = None
+    """A second currency that the tax is repeated in, and how much of it one unit of the first buys."""
     misprint: Misprint | None = None
     """The sum that the issuer got wrong."""
 

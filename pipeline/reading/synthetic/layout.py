@@ -58,13 +58,19 @@ class Layout:
     facts: Literal["beside", "inline", "above", "grid", "strip"] = "beside"
     facts_shuffled: bool = False
     due_date_in_sentence: bool = False
+    date_in: Literal["facts", "title", "dateline"] = "facts"
+    """A dateline is the town and the day, as at the head of a letter."""
     greeting: bool = False
+    total_on_top: bool = False
 
     column_order: str = COLUMN_ORDERS[0]
     optional_columns: frozenset[str] = frozenset()
     rules: Literal["header", "rows", "grid", "band", "stripes", "none"] = "header"
     currency_in: Literal["total", "sums", "everywhere", "statement"] = "total"
     quantity_decimals: int = 0
+    unit_with_quantity: bool = False
+    amounts_only: bool = False
+    """Leaves out the quantity and the price when every line is one of its kind."""
     carry_forward: bool = False
     negative_credit: bool = False
 
@@ -73,6 +79,9 @@ class Layout:
     footer: bool = False
     """Holds the supplier's tax id and bank, which otherwise stand in the letterhead and under the sums."""
     small_print: bool = False
+    terms_page: bool = False
+    scrambled: bool = False
+    """The file holds its text in another order than the one it is read in."""
     qr_code: bool = False
     """An EPC code on a euro bill, or the Swiss payment part on a Swiss one."""
 
@@ -124,6 +133,12 @@ class Layout:
             footer=chance(0.55) or issuer in ("sender_line", "footer"),
             small_print=chance(0.4),
             qr_code=chance(0.7 if country == "CH" else 0.15),
+            date_in=rng.choices(["facts", "title", "dateline"], [85, 7, 8 * (language != "en")])[0],  # type: ignore[arg-type]
+            total_on_top=chance(0.15),
+            unit_with_quantity=chance(0.25),
+            amounts_only=chance(0.7),
+            terms_page=chance(0.04),
+            scrambled=chance(0.25),
         )
 
     def label(self, key: str, country: str) -> str:

@@ -18,12 +18,13 @@ MEANS_CODES = {"transfer": "30", "card": "48", "direct_debit": "59"}
 
 
 def to_ubl(paper: Paper) -> Rendered:
-    """UBL's prices are always net, and it has no place for a previous balance, a stamp or a revision marker."""
+    """UBL's prices are net, and it has no place for a previous balance, a stamp or a revision marker."""
     if paper.document_type not in TYPE_CODES:
         raise ValueError(f"UBL has no type for a {paper.document_type}.")
     document = _Document(replace(paper, prices_include_tax=False, previous_balance=None))
     content = etree.tostring(document.build(), xml_declaration=True, encoding="UTF-8", pretty_print=True)
-    return Rendered(content, ".xml", document.gold, absent_from(document.gold))
+    # UBL rounds what is payable, so its rounding is not the kind that is part of the total.
+    return Rendered(content, ".xml", document.gold, absent_from(document.gold, arguable={"rounding"}))
 
 
 def _group(parent: Element, path: str) -> Element:
@@ -152,10 +153,8 @@ class _Document:
         self.money(totals, "AllowanceTotalAmount", self.paper.discount)
         self.money(totals, "ChargeTotalAmount", self.paper.charges)
         self.money(totals, "PrepaidAmount", sums.prepaid or None, "prepaid_amount")
-        self.money(totals, "PayableRoundingAmount", sums.rounding or None, "rounding")
+        self.money(totals, "PayableRoundingAmount", sums.rounding or None)
         self.money(totals, "PayableAmount", sums.due, "amount_due")
-        if sums.rounding:  # UBL rounds after its total, and a printed bill before
-            self.gold["total"] = [str(sums.total), self.gold["total"]]
 
     def _line(self, index: int, line: Line) -> dict[str, str]:
         element, amount = _group(self.root, f"{self.kind}Line"), self.sums.amounts[index]

@@ -1,5 +1,7 @@
 """Prints a paper in a layout, noting each value as it goes down, so that the gold is what the page shows."""
 
+from random import Random
+
 from pipeline.reading.synthetic.content import Paper
 from pipeline.reading.synthetic.layout import Layout
 from pipeline.reading.synthetic.printing.closing import print_closing
@@ -23,5 +25,7 @@ def render(paper: Paper, layout: Layout = PLAIN) -> Rendered:
         print_table(sheet)
         print_totals(sheet)
         print_closing(sheet)
+    if layout.scrambled:
+        sheet.canvas.scramble(Random(layout.seed or 0))
     content = sheet.canvas.pdf(cut_at=sheet.y + 16 if layout.till else None)
     return Rendered(content, ".pdf", sheet.gold, absent_from(sheet.gold, sheet.arguable))

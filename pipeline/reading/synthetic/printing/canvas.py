@@ -5,6 +5,7 @@ Page content is written as PDF operators, because PyMuPDF's drawing calls take a
 
 import math
 from functools import cache
+from random import Random
 from typing import Literal
 
 import pymupdf
@@ -115,6 +116,11 @@ class Canvas:
             f"q {side} 0 0 {side} {x:.2f} {self.height - y - side:.2f} cm "
             f"BI /W {columns} /H {columns} /BPC 8 /CS /G /F /AHx ID {grey.hex()}> EI Q"
         )
+
+    def scramble(self, rng: Random) -> None:
+        """Changes the order that text is stored in, and not what shows: it all stays above the shapes."""
+        for operators in self.pages:
+            operators.sort(key=lambda operator: rng.random() if operator.startswith("BT") else -1)
 
     def pdf(self, cut_at: float | None = None) -> bytes:
         """`cut_at` ends the page that far from its top, as a till cuts its roll."""

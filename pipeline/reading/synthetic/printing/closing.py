@@ -1,10 +1,12 @@
 """Everything after the sums: how to pay, small print, each page's footer and a stamp."""
 
 import datetime
+from decimal import Decimal
 
 from pipeline.reading.synthetic.printing.canvas import GREY
 from pipeline.reading.synthetic.printing.payment_codes import print_payment_code
 from pipeline.reading.synthetic.printing.sheet import Sheet
+from pipeline.reading.synthetic.sums import minor_unit, rounded
 
 EARLY_PAYMENT = datetime.timedelta(days=10)
 
@@ -14,6 +16,8 @@ def print_closing(sheet: Sheet) -> None:
     if paper.reverse_charge:
         sheet.gold["reverse_charge"] = True
         sheet.paragraph(sheet.phrase("reverse_charge"))
+    if paper.home_currency and sheet.sums.tax:
+        _tax_at_home(sheet, *paper.home_currency)
     _terms(sheet)
     _settlement(sheet)
     for note in paper.notes:
@@ -21,6 +25,8 @@ def print_closing(sheet: Sheet) -> None:
     if sheet.layout.small_print:
         sheet.paragraph(sheet.phrase("small_print"), size=6.5)
     slip_pages = print_payment_code(sheet) if sheet.layout.qr_code else 0
+    if sheet.layout.terms_page and not slip_pages:
+        _terms_page(sheet)
     pages = sheet.canvas.pages[: len(sheet.canvas.pages) - slip_pages]
     for number, sheet.canvas.current in enumerate(pages, 1):
         _footer(sheet, sheet.phrase("page", page=number, pages=len(pages)))
@@ -28,6 +34,19 @@ def print_closing(sheet: Sheet) -> None:
         sheet.canvas.current = pages[0]
         x, y = sheet.canvas.width * 0.43, sheet.layout.margin - 4
         sheet.canvas.text(x, y, paper.stamp, size=20, bold=True, colour=(0.8, 0.2, 0.2), angle=8)
+
+
+def _tax_at_home(sheet: Sheet, currency: str, rate: Decimal) -> None:
+    notation = sheet.layout.notation
+    tax = rounded(sheet.sums.tax * rate * sheet.sign, minor_unit(currency))
+    exchange = f"1 {sheet.paper.currency} = {notation.number(rate)} {currency}"
+    sheet.paragraph(f"{sheet.labelled('tax_total', notation.money(tax, currency))} ({exchange})")
+
+
+def _terms_page(sheet: Sheet) -> None:
+    sheet.turn_page()
+    for clause in range(1, 9):
+        sheet.paragraph(f"{clause}. {sheet.phrase('small_print')}", size=7.5)
 
 
 def _terms(sheet: Sheet) -> None:

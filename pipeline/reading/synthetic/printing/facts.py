@@ -16,7 +16,7 @@ def gather(sheet: Sheet) -> list[Fact]:
     paper, layout = sheet.paper, sheet.layout
     is_invoice = paper.document_type == "invoice"
     dates = {
-        "invoice_date" if is_invoice else "document_date": paper.date,
+        "invoice_date" if is_invoice else "document_date": paper.date if sheet.date_in == "facts" else None,
         "due_date": None if layout.due_date_in_sentence else paper.due_date,
         "order_date": paper.order_date,
         "delivery_date": paper.delivery_date,

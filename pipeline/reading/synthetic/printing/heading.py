@@ -1,8 +1,10 @@
 """Everything above the table: letterhead, title, addresses and facts."""
 
+import re
+
 from pipeline.reading.synthetic.content import Party
 from pipeline.reading.synthetic.printing import facts
-from pipeline.reading.synthetic.printing.canvas import GREY, WHITE, Align
+from pipeline.reading.synthetic.printing.canvas import GREY, PALE, WHITE, Align
 from pipeline.reading.synthetic.printing.sheet import Sheet
 
 
@@ -18,13 +20,36 @@ def print_heading(sheet: Sheet) -> None:
     gathered = facts.gather(sheet)
     across = layout.facts in ("grid", "strip")
     _addresses(sheet, [] if across else gathered)
+    if sheet.date_in == "dateline":
+        dateline = sheet.phrase(
+            "dateline", town=_town(sheet.paper.supplier), date=sheet.date(sheet.paper.date)
+        )
+        sheet.y = sheet.lines(sheet.right, sheet.y, [dateline], align="right") + 4
     if not title_on_top:
         sheet.y = _title(sheet, sheet.y + 10, "left", sheet.width) + 4
-    if across:
+    if across and gathered:
         facts.print_across(sheet, gathered)
+    if layout.total_on_top and sheet.paper.document_type == "invoice":
+        _amount_to_pay(sheet)
     if layout.greeting and sheet.paper.document_type == "invoice":
         sheet.paragraph(sheet.phrase("greeting"))
     sheet.y += sheet.leading * 0.5
+
+
+def _town(party: Party) -> str:
+    return max(re.findall(r"[^\W\d]+", party.city), key=len, default=party.city)
+
+
+def _amount_to_pay(sheet: Sheet) -> None:
+    due = sheet.sums.due
+    text = sheet.labelled(
+        "total_or_due" if due == sheet.sums.total else "amount_due", sheet.amount(due, currency=True)
+    )
+    size = sheet.layout.size * 1.35
+    left = sheet.right - sheet.canvas.measure(text, size, bold=True) - 16
+    sheet.canvas.box(left, sheet.y - size - 2, sheet.right, sheet.y + 8, fill=PALE)
+    sheet.canvas.text(left + 8, sheet.y, text, size=size, bold=True, colour=sheet.layout.accent)
+    sheet.y += size + sheet.leading
 
 
 def _letterhead(sheet: Sheet) -> None:
@@ -80,6 +105,8 @@ def _title(sheet: Sheet, y: float, align: Align, width: float) -> float:
     title = title.upper() if layout.capitals else title
     if layout.number_in_title and paper.number:
         title = sheet.phrase("numbered", title=title, number=paper.number)
+    if sheet.date_in == "title":
+        title = sheet.phrase("dated", title=title, date=sheet.date(paper.date))
     x = sheet.right if align == "right" else sheet.left
     size = sheet.canvas.fitting_size(
         title, width, layout.size * (1.5 if layout.number_in_title else 2), bold=True
@@ -124,6 +151,8 @@ def _buyer(sheet: Sheet, x: float, y: float) -> float:
     if buyer is None:
         return y
     details = sheet.address(buyer)
+    if buyer.contact:
+        details.insert(0, sheet.phrase("attention", name=buyer.contact))
     sheet.record("buyer_name", buyer.name)
     if buyer.tax_id:
         details.append(sheet.labelled("buyer_tax_id", buyer.tax_id))

@@ -48,6 +48,12 @@ class Sheet:
         return f"{self.label(key)}{self.colon or ':' * self.label(key)[-1].isalpha()} {value}"
 
     @property
+    def date_in(self) -> str:
+        """A title gives the date only after the number."""
+        numbered = self.layout.number_in_title and self.paper.number
+        return "facts" if self.layout.date_in == "title" and not numbered else self.layout.date_in
+
+    @property
     def colon(self) -> str:
         return (" :" if self.layout.language == "fr" else ":") if self.layout.colons else ""
 

@@ -31,7 +31,8 @@ def print_table(sheet: Sheet) -> None:
     paper = sheet.paper
     names = _column_names(sheet)
     pairs = [_cells(sheet, index, line) for index, line in enumerate(paper.lines)]
-    sheet.gold["line_items"] = [{name: gold[name] for name in names if name in gold} for _, gold in pairs]
+    shown = [*names, "unit"] if "quantity" in names else names
+    sheet.gold["line_items"] = [{name: gold[name] for name in shown if name in gold} for _, gold in pairs]
     if rows := [printed for printed, _ in pairs]:
         _Table(sheet, names, rows).print()
 
@@ -39,11 +40,13 @@ def print_table(sheet: Sheet) -> None:
 def _column_names(sheet: Sheet) -> list[str]:
     paper, layout = sheet.paper, sheet.layout
     taxed = sheet.sums.tax_lines and not paper.reverse_charge
+    single = all(line.quantity == 1 and not (line.unit or line.discount_percent) for line in paper.lines)
     shown = {
+        **dict.fromkeys(("quantity", "unit_price"), not (single and layout.amounts_only)),
         "position": "position" in layout.optional_columns,
         "sku": any(line.sku for line in paper.lines),
         "hsn": paper.supplier.country == "IN",
-        "unit": any(line.unit for line in paper.lines),
+        "unit": any(line.unit for line in paper.lines) and not layout.unit_with_quantity,
         "discount": any(line.discount_percent for line in paper.lines),
         "tax_rate": len(sheet.sums.tax_lines) > 1 or (taxed and "tax_rate" in layout.optional_columns),
         "tax": taxed and "tax" in layout.optional_columns and not paper.prices_include_tax,
@@ -69,6 +72,8 @@ def _cells(sheet: Sheet, index: int, line: Line) -> tuple[Row, Row]:
         "unit_price": sheet.price(price * sheet.sign, currency=currency),
         "amount": sheet.amount(amount, currency=currency),
     }
+    if line.unit and layout.unit_with_quantity:
+        printed["quantity"] += f" {line.unit}"
     if line.discount_percent:
         printed["discount"] = notation.percent(line.discount_percent)
         gold["discount"] = f"{line.discount_percent}%"

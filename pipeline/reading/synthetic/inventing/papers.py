@@ -1,17 +1,18 @@
-"""Invents parties and papers from a seed."""
+"""Invents a paper from a seed, and the papers that follow it."""
 
 import datetime
 import re
-import unicodedata
 from dataclasses import replace
 from decimal import Decimal
 from random import Random
 from typing import Any
 
 from pipeline.reading.synthetic import identifiers
-from pipeline.reading.synthetic.content import Line, Paper, Party
+from pipeline.reading.synthetic.content import Paper, Party
 from pipeline.reading.synthetic.countries import Country, countries
 from pipeline.reading.synthetic.identifiers import fill
+from pipeline.reading.synthetic.inventing.lines import PRICE_LEVELS, invent_lines, invent_purchases
+from pipeline.reading.synthetic.inventing.parties import invent_party
 from pipeline.reading.synthetic.sums import add_up, minor_unit, rounded
 from pipeline.reading.synthetic.wording import Section, wording
 
@@ -20,29 +21,7 @@ NUMBERS = [
     *("{prefix}-####", "{prefix}-{year}-0###", "{year}-0####", "{year}/1###", "{prefix}{year}0###", "1#####"),
     *("9#########", "{prefix}/1##/{year}", "@@-1#####", "000####", "@#@#@@##-000#", "{year}1###", "1##"),
 ]
-QUANTITIES = ["1", "1", "2", "3", "4", "5", "6", "10", "12", "24", "50", "120", "2.5", "1200"]
-PRICE_LEVELS = {"JPY": 150, "INR": 40, "CZK": 20, "PLN": 4}
 TYPES = {"invoice": 76, "credit_note": 10, "debit_note": 3, "proforma_invoice": 4, "receipt": 7}
-
-
-def invent_party(seed: int | str, country: str = "GB") -> Party:
-    rng, home = Random(f"party:{seed}"), countries()[country]
-    names = wording(home.language, country)["names"]
-    first, second = rng.sample(names["families"], 2)
-    stem = rng.choice([first, first, f"{first} & {second}", f"{first}-{second}", fill("@@@", rng)])
-    name = rng.choice(names["company"]).format(name=stem, trade=rng.choice(names["trades"]))
-    domain = re.sub("[^a-z]", "", unicodedata.normalize("NFKD", stem.lower()))
-    return Party(
-        name=f"{name} {rng.choice(home.legal_forms)}",
-        street=rng.choice(names["streets"]).format(rng.randint(1, 180)),
-        city=fill(rng.choice(home.cities), rng),
-        country=country,
-        tax_id=identifiers.tax_id(home, rng),
-        bank_account=identifiers.bank_account(home, rng),
-        bank_name=rng.choice(names["banks"]),
-        phone=fill(home.phone, rng),
-        email=f"{rng.choice(['info', 'office', 'billing'])}@{domain}.example",
-    )
 
 
 def invent_paper(
@@ -62,7 +41,9 @@ def invent_paper(
     buyer = buyer or _buyer(rng, home)
     date = FIRST_DAY + datetime.timedelta(rng.randrange(900))
     exported = buyer.country != supplier.country
-    currency = rng.choice(["USD", "EUR"]) if exported and rng.random() < 0.4 else home.currency
+    foreign = rng.random() < (0.4 if exported else 0.04)
+    # A bare $ from Australia would not say which dollar it is.
+    currency = rng.choice(["EUR"] if home.currency == "AUD" else ["USD", "EUR"]) if foreign else home.currency
     paper = Paper(
         document_type=document_type,
         number=_number(rng, names[f"{document_type}_prefix"], date),
@@ -72,7 +53,7 @@ def invent_paper(
         currency=currency,
         **_tax_shape(rng, home, countries()[buyer.country]),
     )
-    paper = replace(paper, lines=_lines(rng, names, paper, line_count or _line_count(rng)))
+    paper = replace(paper, lines=invent_lines(rng, names, paper, line_count or _line_count(rng)))
     paper = replace(paper, **_references(rng, names, paper), **_adjustments(rng, home, paper))
     return replace(paper, **_payment(rng, home, paper))
 
@@ -107,7 +88,7 @@ def next_in_series(
         shipment_reference=higher(paper.shipment_reference),
         period=paper.period and (paper.period[0] + gap, paper.period[1] + gap),
         payment_reference=paper.payment_reference and identifiers.payment_reference(home, rng),
-        lines=_lines(rng, names, paper, line_count or rng.randint(1, len(paper.lines) + 2)),
+        lines=invent_lines(rng, names, paper, line_count or rng.randint(1, len(paper.lines) + 2)),
     )
     return replace(
         following,
@@ -116,10 +97,30 @@ def next_in_series(
     )
 
 
+def over_the_counter(paper: Paper, language: str) -> Paper:
+    """The sale as a shop would ring it up: no buyer, a few goods, and tax in the prices."""
+    rng, home = Random(f"counter:{paper.number}"), countries()[paper.supplier.country]
+    return Paper(
+        document_type="receipt",
+        number=paper.number,
+        date=paper.date,
+        supplier=paper.supplier,
+        buyer=None,
+        currency=home.currency,
+        lines=invent_purchases(rng, wording(language, home.code)["names"], home.currency, len(paper.lines)),
+        tax_rate=Decimal(home.tax_rates[0]),
+        prices_include_tax=home.code != "US",
+        settlement=paper.settlement,
+    )
+
+
 def _buyer(rng: Random, home: Country) -> Party:
     country = rng.choice(list(countries())) if rng.random() < 0.18 else home.code
     buyer = invent_party(f"buyer:{rng.random()}", country)
     shows_tax_id = country != home.code or rng.random() < (0.25 if home.code in ("GB", "US", "DE") else 0.8)
+    if rng.random() < 0.2:
+        families = wording(home.language, home.code)["names"]["families"]
+        buyer = replace(buyer, contact=f"{fill('@.', rng)} {rng.choice(families)}")
     return buyer if shows_tax_id else replace(buyer, tax_id=None)
 
 
@@ -138,38 +139,6 @@ def _tax_shape(rng: Random, home: Country, destination: Country) -> dict[str, An
 
 def _line_count(rng: Random) -> int:
     return rng.randint(*rng.choices([(1, 1), (2, 6), (7, 14), (20, 60)], [20, 60, 13, 7])[0])
-
-
-def _lines(rng: Random, names: Section, paper: Paper, count: int) -> tuple[Line, ...]:
-    # Which columns a supplier fills is its habit, and stays the same through a series.
-    habit, home = Random(f"habit:{paper.supplier.name}"), countries()[paper.supplier.country]
-    services = habit.random() < 0.3
-    sku = None if services else habit.choice([None, "@@-####", "1#####", "@@@###", "4##.###"])
-    has_units, discounts, details = habit.random() < 0.45, habit.random() < 0.15, habit.random() < 0.35
-    mixed_rates = paper.tax_rate is not None and home.code != "US" and habit.random() < 0.25
-    unit = minor_unit(paper.currency) / (100 if habit.random() < 0.05 else 1)
-    stock = names["services" if services else "goods"]
-    offset = rng.randrange(len(stock))
-
-    def line(index: int) -> Line:
-        description = stock[(offset + index) % len(stock)]
-        if details and rng.random() < 0.6:
-            description += rng.choice([", ", "\n"]) + fill(rng.choice(names["details"]), rng)
-        quantity = rng.choice(["1", "1", "2", "3.5", "8", "12"] if services else QUANTITIES)
-        price = 10 ** rng.uniform(*((1.4, 2.9) if services else (-0.2, 2.3 if len(quantity) < 3 else 1)))
-        return Line(
-            description,
-            Decimal(quantity),
-            rounded(Decimal(price * PRICE_LEVELS.get(paper.currency, 1)), unit),
-            sku=sku and fill(sku, rng),
-            unit=rng.choice(names["service_units" if services else "units"]) if has_units else None,
-            discount_percent=Decimal(rng.choice([3, 5, 10, 15]))
-            if discounts and rng.random() < 0.6
-            else None,
-            tax_rate=Decimal(rng.choice(home.tax_rates)) if mixed_rates else None,
-        )
-
-    return tuple(map(line, range(count)))
 
 
 def _references(rng: Random, names: Section, paper: Paper) -> dict[str, Any]:
@@ -199,9 +168,11 @@ def _adjustments(rng: Random, home: Country, paper: Paper) -> dict[str, Any]:
     domestic = paper.currency == home.currency and paper.tax_rate is not None
     billed = paper.document_type == "invoice"
     freight = Decimal(rng.choice(["4.90", "12", "25", "68.50"])) * PRICE_LEVELS.get(paper.currency, 1)
+    exchange_rate = Decimal(rng.randint(8000, 11999) * PRICE_LEVELS.get(home.currency, 1)).scaleb(-4)
     possible = {
         "discount": (0.1, _share(paper, Decimal(rng.choice([2, 5, 10])))),
         "charges": (0.13, rounded(freight, minor_unit(paper.currency))),
+        "home_currency": (0.8 * (paper.currency != home.currency), (home.currency, exchange_rate)),
         "cash_rounding": (0.5 * domestic, home.cash_rounding),
         "withholding_percent": (0.15 * domestic * billed, home.withholding),
     }

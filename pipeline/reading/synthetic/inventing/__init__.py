@@ -1,0 +1,1 @@
+"""Invents content from a seed."""
