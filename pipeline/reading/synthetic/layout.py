@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from random import Random
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pipeline.reading.synthetic.countries import Country, countries
 from pipeline.reading.synthetic.notation import Notation
@@ -92,13 +92,13 @@ class Layout:
         def chance(share: float) -> bool:
             return rng.random() < share
 
+        def pick(**weights: int) -> Any:
+            return rng.choices(list(weights), list(weights.values()))[0]
+
         language = language or home.language
-        font = rng.choice(["sans"] * 7 + ["serif"] * 2 + ["mono"])
-        issuer = rng.choice(
-            ["left", "left", "left", "right", "right", "centre", "band", "block", "block"]
-            + ["footer"]
-            + ["sender_line"] * (3 if language in ("de", "nl") else 0)
-        )
+        font = pick(sans=7, serif=2, mono=1)
+        window_envelopes = language in ("de", "nl")
+        issuer = pick(left=3, right=2, centre=1, band=1, block=2, footer=1, sender_line=3 * window_envelopes)
         optional = {"position": 0.4, "tax_rate": 0.3, "tax": 0.12}
         return cls(
             seed=seed,
@@ -106,34 +106,34 @@ class Layout:
             notation=_notation(rng, home),
             page=LETTER if country == "US" else A4,
             margin=rng.randint(34, 58),
-            font=font,  # type: ignore[arg-type]
+            font=font,
             size=rng.choice([7.5, 8] if font == "mono" else [8, 8.5, 9, 9.5, 10]),
             accent=rng.choice(ACCENTS),
             colons=chance(0.55),
             capitals=chance(0.2),
-            issuer=issuer,  # type: ignore[arg-type]
+            issuer=issuer,
             logo=chance(0.5) or issuer in ("sender_line", "footer"),
             title_on_top=chance(0.5),
             number_in_title=chance(0.25),
             buyer_label=chance(0.8 if language == "en" else 0.45) or issuer == "block",
             buyer_on_right=chance(0.6 if language in ("fr", "it", "es", "pt") else 0.1),
-            facts=rng.choice(["beside", "beside", "beside", "inline", "inline", "above", "grid", "strip"]),
+            facts=pick(beside=3, inline=2, above=1, grid=1, strip=1),
             facts_shuffled=chance(0.3),
             due_date_in_sentence=chance(0.2),
             greeting=chance(0.3),
             column_order=rng.choice(COLUMN_ORDERS),
             optional_columns=frozenset(name for name, share in optional.items() if chance(share)),
             rules=rng.choice(["header", "rows", "grid", "band", "stripes", "none"]),
-            currency_in=rng.choice(["total", "sums", "sums", "everywhere", "everywhere", "statement"]),
+            currency_in=pick(total=1, sums=2, everywhere=2, statement=1),
             quantity_decimals=rng.choice([0, 0, 0, 0, 2, 2, 3]),
             carry_forward=chance(0.5),
             negative_credit=chance(0.5),
-            sums=rng.choice(["stack"] * 6 + ["wide", "strip"]),
+            sums=pick(stack=6, wide=1, strip=1),
             tax_table=chance(0.7 if language in ("pl", "cs", "pt", "it") else 0.15),
             footer=chance(0.55) or issuer in ("sender_line", "footer"),
             small_print=chance(0.4),
             qr_code=chance(0.7 if country == "CH" else 0.15),
-            date_in=rng.choices(["facts", "title", "dateline"], [85, 7, 8 * (language != "en")])[0],  # type: ignore[arg-type]
+            date_in=pick(facts=85, title=7, dateline=8 * (language != "en")),
             total_on_top=chance(0.15),
             unit_with_quantity=chance(0.25),
             amounts_only=chance(0.7),

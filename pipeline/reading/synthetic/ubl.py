@@ -39,7 +39,9 @@ class _Document:
         self.credit = paper.document_type == "credit_note"
         self.kind = "CreditNote" if self.credit else "Invoice"
         namespace = f"{OASIS}{self.kind}-2"
-        self.root = etree.Element(f"{{{namespace}}}{self.kind}", nsmap={None: namespace, **PREFIXES})  # type: ignore[dict-item]
+        prefixes: dict[str | None, str] = {None: namespace}
+        prefixes.update(PREFIXES.items())
+        self.root = etree.Element(f"{{{namespace}}}{self.kind}", nsmap=prefixes)
         self.gold: dict[str, Any] = {"document_type": paper.document_type}
 
     def build(self) -> Element:

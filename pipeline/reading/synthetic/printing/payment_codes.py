@@ -1,5 +1,6 @@
 """QR codes that carry a transfer: the EPC code for euros and the Swiss payment part."""
 
+import numpy as np
 import zxingcpp
 from stdnum import iban
 
@@ -56,9 +57,12 @@ def _print_swiss_slip(sheet: Sheet, account: str) -> None:
             canvas.text(x + offset, top + 210, heading, size=6, bold=True)
             canvas.text(x + offset, top + 222, value, size=8)
     _draw(sheet, 190, top + 48, SWISS_SIDE, payload)
-    x, y = 190 + SWISS_SIDE / 2, top + 48 + SWISS_SIDE / 2
+    _swiss_cross(sheet, 190 + SWISS_SIDE / 2, top + 48 + SWISS_SIDE / 2)
+
+
+def _swiss_cross(sheet: Sheet, x: float, y: float) -> None:
     for across, down, fill in ((10, 10, WHITE), (9, 9, BLACK), (5.5, 1.7, WHITE), (1.7, 5.5, WHITE)):
-        canvas.box(x - across, y - down, x + across, y + down, fill=fill)
+        sheet.canvas.box(x - across, y - down, x + across, y + down, fill=fill)
 
 
 def _references(sheet: Sheet) -> tuple[str, str]:
@@ -76,5 +80,5 @@ def _swiss_address(party: Party | None) -> list[str]:
 
 def _draw(sheet: Sheet, x: float, y: float, side: float, payload: list[str]) -> None:
     code = zxingcpp.create_barcode("\n".join(payload).rstrip(), zxingcpp.BarcodeFormat.QRCode, ec_level="M")
-    pixels = memoryview(zxingcpp.write_barcode_to_image(code, scale=3, add_quiet_zones=False))
+    pixels = np.asarray(zxingcpp.write_barcode_to_image(code, scale=3, add_quiet_zones=False))
     sheet.canvas.bitmap(x, y, side, len(pixels), pixels.tobytes())

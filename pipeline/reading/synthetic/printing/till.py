@@ -11,9 +11,9 @@ ROLL = (227.0, 14_400.0)
 
 
 def print_till_receipt(paper: Paper, layout: Layout) -> Sheet:
-    font = "sans" if layout.logo else "mono"
+    roll = replace(layout, page=ROLL, margin=12, font="sans" if layout.logo else "mono", size=8)
     # The tender is printed below, in a till's own way.
-    sheet = Sheet(replace(paper, settlement=None), replace(layout, page=ROLL, margin=12, font=font, size=8))
+    sheet = Sheet(replace(paper, settlement=None), roll)
     sheet.y += 12
     _shop(sheet)
     _items(sheet)
