@@ -60,24 +60,15 @@ def _before_tax(sheet: Sheet) -> list[Sum]:
         for field, amount, sign in (("discount", paper.discount, -1), ("charges", paper.charges, 1))
         if amount
     ]
+    lines = Sum(sheet.label("lines"), sums.lines)
+    if paper.prices_include_tax:
+        return [lines, *adjustments] if adjustments or paper.misprint == "subtotal" else []
     if not adjustments:
-        if paper.prices_include_tax and paper.misprint != "subtotal":
-            return []
-        if not paper.prices_include_tax:
-            sheet.record("subtotal", sums.net)
-        return [
-            Sum(
-                sheet.label("subtotal" if sums.tax_lines and not paper.prices_include_tax else "lines"),
-                sums.lines,
-            )
-        ]
-    rows = [Sum(sheet.label("lines"), sums.lines), *adjustments]
-    if not paper.prices_include_tax:
-        # Either sum can fairly be called the amount before tax.
-        sheet.gold["subtotal"] = [str(sums.net), str(sums.lines)]
-        if sums.tax_lines:
-            rows.append(Sum(sheet.label("net"), sums.net))
-    return rows
+        sheet.record("subtotal", sums.net)
+        return [Sum(sheet.label("subtotal"), sums.net) if sums.tax_lines else lines]
+    # Either sum can fairly be called the amount before tax.
+    sheet.gold["subtotal"] = [str(sums.net), str(sums.lines)]
+    return [lines, *adjustments, *([Sum(sheet.label("net"), sums.net)] if sums.tax_lines else [])]
 
 
 def _taxes(sheet: Sheet, by_rate: bool) -> list[Sum]:
