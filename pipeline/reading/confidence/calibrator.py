@@ -1,0 +1,54 @@
+"""A field's signals in, its confidence out, by logistic models that `aradus fit_reader` writes."""
+
+import json
+import math
+from functools import cache
+from pathlib import Path
+from typing import TypedDict
+
+DATA_FILE = Path(__file__).with_name("calibration.json")
+CEILINGS = {"score": 9.0, "margin": 4.0}
+"""More points than these add no certainty."""
+OWN_MODELS = (
+    "document_type", "invoice_number", "invoice_date", "due_date", "vendor_name", "currency", "total", "line_items",
+)  # fmt: skip
+SHARED_MODELS = {
+    "subtotal": "part",
+    "tax": "part",
+    "document_number": "invoice_number",
+    "issue_date": "invoice_date",
+    "issuer_name": "vendor_name",
+}
+
+
+class Model(TypedDict):
+    intercept: float
+    weights: dict[str, float]
+    threshold: float
+    """Values of lower confidence are flagged."""
+
+
+def model_name(field: str, absent: bool) -> str:
+    name = field if field in OWN_MODELS else SHARED_MODELS.get(field, "optional")
+    if absent:
+        return "optional absent" if name == "optional" else "absent"
+    return name
+
+
+def features(signals: dict[str, float]) -> dict[str, float]:
+    return {
+        name: min(max(value / CEILINGS[name], 0.0), 1.0) if name in CEILINGS else value
+        for name, value in signals.items()
+    }
+
+
+def confidence(model: Model, signals: dict[str, float]) -> float:
+    odds = model["intercept"] + sum(
+        model["weights"].get(name, 0.0) * value for name, value in features(signals).items()
+    )
+    return 1 / (1 + math.exp(-max(odds, -30.0)))
+
+
+@cache
+def models() -> dict[str, Model]:
+    return json.loads(DATA_FILE.read_bytes())

@@ -1,0 +1,66 @@
+"""A finding turned into the reading that is published: with its confidence, and flagged in plain words."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pipeline.reading.confidence import calibrator
+from pipeline.reading.evidence import Candidate, Finding, source_of
+from pipeline.reading.layout.lines import Span
+from pipeline.reading.results import Alternative, FieldReading, Source
+
+LEGIBLE = 0.9
+"""OCR confidence above which a word is no cause for doubt."""
+DOUBTED_CEILING = 0.6
+
+
+def grade(name: str, finding: Finding, written: Callable[[Any], Any], ocr: bool) -> FieldReading:
+    """`written` puts a value into its schema's form."""
+    signals = finding.signals | {"doubted": float(bool(finding.doubts))}
+    if ocr:
+        signals |= {"ocr": 1.0, "ocr doubt": min(max(1 - legibility(finding), 0.0) * 2, 1.0)}
+    model = calibrator.models()[calibrator.model_name(name, finding.value is None)]
+    confidence = calibrator.confidence(model, signals)
+    if finding.doubts:
+        confidence = min(confidence, DOUBTED_CEILING)
+    flagged = bool(finding.doubts) or confidence < model["threshold"]
+    alternatives = (
+        [Alternative(written(each.value), _source(each)) for each in finding.rivals] if flagged else []
+    )
+    return FieldReading(
+        value=written(finding.value),
+        confidence=confidence,
+        flagged=flagged,
+        reasons=finding.doubts or ([_weakness(finding, signals, alternatives)] if flagged else []),
+        source=_source(finding.chosen) if finding.chosen else None,
+        alternatives=alternatives,
+        cells=[{column: source_of(span) for column, span in row.items()} for row in finding.cells],
+        signals=signals,
+    )
+
+
+def legibility(finding: Finding) -> float:
+    """The OCR confidence of the value's worst word."""
+    spans: list[Span] = [span for row in finding.cells for span in row.values()]
+    spans = spans or ([finding.span] if finding.span else [])
+    return min((word.confidence for span in spans for word in span.words), default=1.0)
+
+
+def _source(candidate: Candidate) -> Source | None:
+    return source_of(candidate.span, candidate.label) if candidate.span else candidate.source
+
+
+def _weakness(finding: Finding, signals: dict[str, float], alternatives: list[Alternative]) -> str:
+    """Why a value that breaks no rule is still unsure."""
+    if finding.value is None:
+        return "None was found, but something on the page could be it."
+    if legibility(finding) < LEGIBLE:
+        return "The print is hard to read here."
+    if signals.get("runs on"):
+        return "More characters follow it that may belong to it."
+    if alternatives and finding.margin < 2:
+        return f"It could also be {alternatives[0].value}."
+    if signals.get("larger amount"):
+        return "A larger amount is printed that nothing accounts for."
+    if signals.get("labelled") == 0:
+        return "No label names it, and nothing else on the page confirms it."
+    return "Nothing else on the page confirms it."

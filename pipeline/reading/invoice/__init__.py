@@ -1,0 +1,1 @@
+"""The fields of invoices, credit and debit notes, proformas and receipts."""

@@ -1,0 +1,113 @@
+"""Every field of an invoice-like document, as findings."""
+
+from decimal import Decimal
+
+from pipeline.reading.evidence import Finding, found
+from pipeline.reading.invoice import currency, kind, payment, references, tax_ids, tax_lines
+from pipeline.reading.invoice.dating import Dating
+from pipeline.reading.invoice.figures import figures_of, rates_in
+from pipeline.reading.invoice.lines import Lines
+from pipeline.reading.invoice.parties import Parties
+from pipeline.reading.invoice.payment import ScannedCode
+from pipeline.reading.invoice.reckoning import Reckoner
+from pipeline.reading.invoice.totals import Totals
+from pipeline.reading.layout.sheet import Sheet
+from pipeline.reading.results import Hints
+from pipeline.reading.values import currencies
+
+
+def read(sheet: Sheet, hints: Hints) -> dict[str, Finding]:
+    lines = Lines(sheet)
+    table = lines.extent
+    totals = _totals(sheet, lines)
+    code = payment.scanned_code(sheet)
+    paper = found(hints.document_type, None, told=1.0) if hints.document_type else kind.read(sheet, totals)
+    paper_kind = paper.value if paper.value in references.BY_TYPE else "other"
+    parties = Parties(sheet, table, hints.own_names, code.content.payee if code else "")
+    fields = {
+        "document_type": paper,
+        "invoice_number": references.document_number(sheet, paper_kind, table),
+        "revision_marker": references.revision_marker(sheet),
+        "vendor_name": parties.vendor_finding,
+        "buyer_name": parties.buyer_finding,
+        **tax_ids.read(sheet, parties, table, hints.own_tax_ids),
+        **totals.findings(),
+        "currency": _currency(sheet, totals, code),
+        "line_items": lines.finding(),
+        "tax_lines": tax_lines.read(totals.reckoner, totals.best),
+    }
+    fields |= Dating(sheet, lines.taken, paper_kind, fields["currency"].value).findings()
+    fields |= _references(sheet, table, fields["invoice_number"].value)
+    fields |= _payment(sheet, table, fields, code)
+    _doubt_amounts(fields, totals, code)
+    return fields
+
+
+def _totals(sheet: Sheet, lines: Lines) -> Totals:
+    rates = rates_in(sheet) | {
+        rate for row in lines.rows if (rate := row.value("tax_rate")) and 0 < rate < 40
+    }
+    added = lines.added and abs(lines.added)
+    totals = Totals(Reckoner(figures_of(sheet, lines.taken), rates, added))
+    if not totals.best and lines.rows:
+        # The only amounts are in the table, so its last row may have been the total.
+        return Totals(Reckoner(figures_of(sheet, ()), rates, None))
+    return totals
+
+
+def _currency(sheet: Sheet, totals: Totals, code: ScannedCode | None) -> Finding:
+    best = totals.best
+    finding = currency.read(
+        sheet, [best.total, *totals.reckoner.by_amount[best.total.amount]] if best else []
+    )
+    if code and code.content.currency in currencies.CODES and (finding.doubts or not finding.chosen):
+        return Finding(code.candidate(code.content.currency), signals={"score": 6.0, "margin": 6.0})
+    return finding
+
+
+def _references(sheet: Sheet, table: set[int], number: str | None) -> dict[str, Finding]:
+    account = references.reference(sheet, {"account_number": 3.0, "account": 2.0}, table, number)
+    if (
+        account.chosen
+        and account.span
+        and account.chosen.evidence["label"] < 3
+        and payment.near_bank(sheet, account.span)
+    ):
+        account = Finding()
+    return {
+        "order_number": references.reference(sheet, {"order_number": 3.0}, table, number),
+        "shipment_reference": references.reference(sheet, {"shipment_reference": 3.0}, table, number),
+        "account_number": account,
+    }
+
+
+def _payment(
+    sheet: Sheet, table: set[int], fields: dict[str, Finding], code: ScannedCode | None
+) -> dict[str, Finding]:
+    account = payment.bank_account(sheet, table, code)
+    total, due, paid = (fields[name].value for name in ("total", "amount_due", "prepaid_amount"))
+    nothing_due = bool(total) and (due == 0 or (paid == total and not due))
+    return {
+        "reverse_charge": payment.reverse_charge(sheet, fields["tax"].value),
+        "payment_terms": payment.terms(sheet, table),
+        "settlement": payment.settlement(
+            sheet, fields["document_type"].value, nothing_due, bool(account.chosen)
+        ),
+        "bank_account": account,
+        "payment_reference": payment.payment_reference(sheet, code),
+    }
+
+
+def _doubt_amounts(fields: dict[str, Finding], totals: Totals, code: ScannedCode | None) -> None:
+    total = fields["total"]
+    if code and (asked := code.content.amount) and total.chosen:
+        agrees = asked in (total.value, fields["amount_due"].value)
+        total.signals["settled"] = float(agrees)
+        total.doubt(f"The QR code asks for {asked:,}.", when=not agrees)
+    unit = fields["currency"].value
+    if totals.best and totals.best.total.number.ambiguous and (not unit or unit in currencies.THOUSANDTHS):
+        printed, small = totals.best.total.span.text, total.value / Decimal(1000)
+        for name in ("subtotal", "tax", "total"):
+            fields[name].doubt(
+                f"The total {printed} could be {total.value} or {small}.", when=fields[name].value
+            )

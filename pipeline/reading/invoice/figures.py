@@ -1,0 +1,150 @@
+"""The amounts that stand outside the table of lines, each with what its caption says of it."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import islice
+
+from pipeline.reading.evidence import Candidate
+from pipeline.reading.invoice.captions import Roles, roles_of
+from pipeline.reading.layout.lines import Span
+from pipeline.reading.layout.sheet import PrintedNumber, Sheet
+from pipeline.reading.values import currencies
+from pipeline.reading.values.numbers import Number
+
+WORD = re.compile(r"[^\W\d_]{2,}")
+HIGHEST_RATE = 40
+MOST_FIGURES = 400
+
+
+@dataclass(slots=True, eq=False)
+class Figure:
+    span: Span
+    number: Number
+    caption: Span | None
+    roles: Roles
+    rates: tuple[Decimal, ...] = ()
+    """The percentages printed in its row."""
+
+    @property
+    def amount(self) -> Decimal:
+        return abs(self.number.value)
+
+    def says(self, role: str) -> float:
+        return self.roles.get(role, 0.0)
+
+    def candidate(self, value: Decimal | None = None) -> Candidate:
+        return Candidate(self.amount if value is None else value, self.span, self.caption)
+
+
+def figures_of(sheet: Sheet, taken: Collection[int]) -> list[Figure]:
+    """`taken` holds the indexes of the lines that belong to the table."""
+    printed = [each for row in sheet.numbers for each in row if each.span.line.index not in taken]
+    printed = [each for each in printed if _may_be_amount(each)]
+    if len(printed) > MOST_FIGURES:
+        printed = printed[: MOST_FIGURES // 2] + printed[-MOST_FIGURES // 2 :]
+    figures = (_figure(sheet, each) for each in printed)
+    return [each for each in figures if each.number.money or _is_whole_amount(each)]
+
+
+def rates_in(sheet: Sheet) -> set[Decimal]:
+    percentages = {abs(number.value) for row in sheet.numbers for _, number in row if number.percent}
+    return {rate for rate in percentages if 0 < rate <= HIGHEST_RATE}
+
+
+def has_words(span: Span) -> bool:
+    return any(not currencies.meanings(word) for word in WORD.findall(span.text))
+
+
+def caption_of(sheet: Sheet, span: Span) -> Span | None:
+    """The nearest words to the left, past any other figures of the row."""
+    for words in sheet.leftward(span):
+        earlier = [each.span for each in sheet.numbers[words.line.index] if each.number.money]
+        cut = max((each.end for each in earlier if words.holds(each)), default=words.start)
+        if words.start < cut < words.end and has_words(rest := Span(words.line, cut, words.end)):
+            if roles_of(rest.folded):
+                return rest
+        if has_words(words):
+            return words
+    return None
+
+
+def _may_be_amount(printed: PrintedNumber) -> bool:
+    span, number = printed
+    if number.percent or number.decimals > 3:
+        return False
+    return number.money or (
+        not span.after.strip(" .*") and number.value < 10**9 and (span.text[0] != "0" or not number.value)
+    )
+
+
+def _is_whole_amount(figure: Figure) -> bool:
+    """Bare digits count only under a clear caption."""
+    return any(strength >= 2 for role, strength in figure.roles.items() if role != "count")
+
+
+def _figure(sheet: Sheet, printed: PrintedNumber) -> Figure:
+    span, number = printed
+    caption = caption_of(sheet, span)
+    roles = roles_of(caption.folded) if caption else {}
+    row = list(_row(sheet, span, caption))
+    fellows = [each for each in row if each.number.money and each.span is not span]
+    if fellows or max(roles.values(), default=0.0) < 1.5:
+        heading = _heading_over(sheet, span, far=bool(fellows))
+        above = roles_of(heading.folded) if heading else {}
+        if heading and above and (fellows or not caption or span.x0 - caption.x1 > 8 * span.size):
+            caption, roles = heading, _in_grid(above, roles) if fellows else above
+        elif any(each.span.x0 > span.x0 for each in fellows):
+            roles = {role: strength / 2 for role, strength in roles.items()}
+    rates = [abs(each.number.value) for each in row if each.number.percent]
+    if not rates and fellows:
+        rates = [each.number.value for each in row if each.span is not span]
+    return Figure(span, number, caption, roles, tuple(rate for rate in rates if 0 <= rate <= HIGHEST_RATE))
+
+
+def _row(sheet: Sheet, span: Span, caption: Span | None) -> Iterator[PrintedNumber]:
+    """The numbers that share a caption with one, itself included."""
+    if caption and caption.line is not span.line:
+        yield from (each for each in sheet.numbers[caption.line.index] if caption.holds(each.span))
+    start = caption.start if caption and caption.line is span.line else 0
+    reach = span.end
+    for each in sheet.numbers[span.line.index]:
+        if each.span.start > reach and has_words(Span(span.line, reach, each.span.start)):
+            return
+        if each.span.start >= start:
+            reach = max(reach, each.span.end)
+            yield each
+
+
+def _heading_over(sheet: Sheet, span: Span, far: bool) -> Span | None:
+    """`far` looks past the figures of other rows."""
+    for words in islice(sheet.upward(span, ems=3.6), 7 if far else 2):
+        if has_words(words):
+            return _part_over(words, span)
+        if not far and any(map(str.isdigit, words.text)):
+            break
+    return None
+
+
+def _part_over(words: Span, span: Span) -> Span:
+    """Several headings that run together are told apart by what stands over the figure."""
+    line = words.line
+    if words.x1 - words.x0 < 3 * max(span.x1 - span.x0, 4 * span.size):
+        return words
+    over = [
+        n
+        for n in range(words.first, words.last + 1)
+        if line.words[n].x1 > span.x0 and line.words[n].x0 < span.x1
+    ]
+    return (
+        Span(line, line.offsets[over[0]], line.offsets[over[-1]] + len(line.words[over[-1]].text))
+        if over
+        else words
+    )
+
+
+def _in_grid(column: Roles, row: Roles) -> Roles:
+    """In a grid the column names the role, and a row called "Total" outranks the rows for single rates."""
+    factor = 1.0 if row.get("total", 0.0) >= 1.5 else 0.8
+    return {role: strength * factor for role, strength in column.items()}

@@ -1,0 +1,94 @@
+"""Which kind of paper a document is, from its title and its build."""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.reading import vocabulary
+from pipeline.reading.evidence import Candidate, Finding, choose
+from pipeline.reading.invoice.totals import Totals
+from pipeline.reading.layout.sheet import Label, Sheet
+
+TITLES = {
+    "invoice": "invoice",
+    "credit_note": "credit_note",
+    "debit_note": "debit_note",
+    "proforma_invoice": "proforma_invoice",
+    "receipt": "receipt",
+    "other_document": "other",
+}
+NUMBER_LABELS = {"invoice_number": "invoice", "credit_number": "credit_note", "receipt_number": "receipt"}
+SPECIFIC = ("credit_note", "debit_note", "proforma_invoice")
+"""These papers often say "invoice" too, while an invoice seldom says them."""
+WORD = re.compile(r"(?<![\w/-])[^\W\d_]{3,}(?![\w/-])")
+
+
+def titles(sheet: Sheet) -> Iterator[tuple[Label, str, float]]:
+    """The labels that could be the title, each with its type and how much it looks like one."""
+    labels = [(label, kind) for concept, kind in TITLES.items() for label in sheet.labelled(concept)]
+    for concept in NUMBER_LABELS:
+        for label in sheet.labelled(concept)[:20]:
+            # "Credit note No. 12" is a title too.
+            lead = [each for each in _titles_within(label) if each in TITLES]
+            labels += [(label, TITLES[each]) for each in lead]
+    for label, kind in labels:
+        if (depth := sheet.depth(label.span)) < 1.5:
+            yield label, kind, _prominence(sheet, label, depth)
+
+
+def read(sheet: Sheet, totals: Totals) -> Finding:
+    best: dict[str, Candidate] = {}
+    for label, kind, prominence in titles(sheet):
+        bonus = 1.0 if kind in SPECIFIC else -0.7 if kind == "other" else -0.3 if kind == "receipt" else 0.0
+        candidate = Candidate(
+            kind, label.span, None, {"title": prominence + bonus if prominence > 1 else prominence / 2}
+        )
+        if kind not in best or candidate.score > best[kind].score:
+            best[kind] = candidate
+    for kind, name, points in _build(sheet, totals):
+        best.setdefault(kind, Candidate(kind, None)).evidence[name] = points
+    finding = choose(best.values(), least=-99)
+    titled = finding.chosen and finding.chosen.evidence.get("title", 0.0) > 1
+    finding.signals["labelled"] = float(bool(titled))
+    if finding.value == "other":
+        return finding.doubt("This does not look like an invoice, a credit note or a receipt.")
+    return finding.doubt(
+        "The total is negative, so this is taken for a credit note, though its title does not say so.",
+        when=finding.value == "credit_note" and not titled,
+    )
+
+
+def _titles_within(label: Label) -> frozenset[str]:
+    """The concepts of a label without its last word."""
+    return vocabulary.lexicon("labels").concepts_of(re.sub(r"\W*(?:\w+|#)$", "", label.span.folded))
+
+
+def _prominence(sheet: Sheet, label: Label, depth: float) -> float:
+    span = label.span
+    known = sheet.labels_within(span.phrase)
+    others = [
+        word
+        for word in WORD.finditer(span.line.folded, span.phrase.start, span.phrase.end)
+        if not any(each.span.start < word.end() and word.start() < each.span.end for each in known)
+    ]
+    alone = (2.5, 1.7, 0.9)[len(others)] if len(others) < 3 else 0.2
+    if any(map(str.isdigit, span.after)) or span.after.lstrip().startswith(":"):
+        alone *= 0.65
+    large = min(max(span.size / sheet.body_size - 1, 0.0) * 3, 2.0)
+    return (alone + (large + 0.3 * span.words[0].bold) * (len(others) < 4)) * (1.0 if depth < 0.5 else 0.6)
+
+
+def _build(sheet: Sheet, totals: Totals) -> Iterator[tuple[str, str, float]]:
+    """Evidence from what the document has, apart from its title."""
+    total = totals.best.total.says("total") if totals.best else 0.0
+    if total < 1:
+        yield "other", "no total", 1.0 if totals.best else 2.0
+    yield "invoice", "has a total", 0.8 if total >= 1 else 0.0
+    if any(label.whole for label in sheet.labelled("due_date")):
+        yield "invoice", "due date", 0.4
+    if totals.negative:
+        yield "credit_note", "negative", 7.0
+    tendered = bool(totals.reckoner.saying("tendered")) + bool(totals.reckoner.saying("change"))
+    till = tendered + any(label.opens for label in sheet.labelled("till"))
+    roll = sheet.narrow
+    if totals.best and (till > 1 or roll):
+        yield "receipt", "till roll", 1.5 * till + 3.5 * roll

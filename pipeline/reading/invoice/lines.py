@@ -1,0 +1,196 @@
+"""An invoice's lines: of the tables on its pages, the rows that add up to a sum that it prints."""
+
+from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import accumulate, permutations
+from typing import Any
+
+from pipeline.reading import vocabulary
+from pipeline.reading.evidence import Candidate, Finding
+from pipeline.reading.invoice.captions import ends_table, roles_of
+from pipeline.reading.invoice.figures import caption_of, has_words
+from pipeline.reading.invoice.rows import Body, Row, is_unit, multiplies
+from pipeline.reading.layout import tables
+from pipeline.reading.layout.lines import Line, Span
+from pipeline.reading.layout.sheet import PrintedNumber, Sheet
+from pipeline.reading.values import numbers
+
+MOST_SECTIONS = 30
+
+
+class Lines:
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.headings = [
+            each for each in tables.headings(sheet, vocabulary.lexicon("columns")) if _lists_goods(each)
+        ]
+        self._printed = Counter(abs(each.number.value) for row in sheet.numbers for each in row)
+        self.rows = max(self._options(), key=self._merit, default=[])
+        if not self._is_printed(self.rows):
+            self.rows = self._unheaded() or self.rows
+
+    @property
+    def added(self) -> Decimal | None:
+        return _sum(self.rows) if self.rows else None
+
+    @property
+    def taken(self) -> set[int]:
+        """Indexes of the lines that hold rows' figures."""
+        return {line.index for row in self.rows for line in row.lines}
+
+    @property
+    def extent(self) -> set[int]:
+        """Indexes of all the table's lines, headings and wrapped text included."""
+        texts = {span.line.index for row in self.rows for spans in row.texts.values() for span in spans}
+        return self.taken | texts | {n for each in self.headings for n in range(each.first, each.last + 1)}
+
+    def finding(self) -> Finding:
+        """Rows of a document printed in the negative come out positive."""
+        sign = -1 if (self.added or 0) < 0 else 1
+        values = [_values(row, sign) for row in self.rows]
+        cells = [
+            {name: spans[0] for name, spans in row.texts.items()}
+            | {name: each.span for name, each in row.figures.items()}
+            for row in self.rows
+        ]
+        signals = {
+            "multiplies": sum(row.multiplies for row in self.rows) / max(len(self.rows), 1),
+            "headed": float(bool(self.headings)),
+        }
+        finding = Finding(
+            Candidate(values, self.rows[0].lines[0].whole() if self.rows else None), [], signals, cells=cells
+        )
+        finding.doubt("No lines were found.", when=not self.rows)
+        return finding.doubt("A line has no description.", when=any(not row["description"] for row in values))
+
+    def _options(self) -> Iterator[list[Row]]:
+        """Each table as far as each of its sums, and all tables together. A repeated heading continues a table."""
+        shapes: dict[tuple[frozenset[str], ...], list[list[Row]]] = {}
+        ends = [each.first for each in self.headings[1:]] + [len(self.sheet.lines)]
+        for heading, end in zip(self.headings, ends, strict=False):
+            if rows := Body(self.sheet, heading, self.sheet.lines[heading.last + 1 : end]).rows():
+                shapes.setdefault(tuple(column.concepts for column in heading.columns), []).append(rows)
+        parts = [rows for each in shapes.values() for rows in each]
+        yield [row for rows in parts for row in _until_sum(rows)]
+        for table in shapes.values():
+            yield [row for rows in table for row in _until_sum(rows)]
+            whole = [row for rows in table for row in rows]
+            cuts = [n for n, row in enumerate(whole) if row.after_sum and n][:MOST_SECTIONS]
+            yield from (whole[:cut] for cut in (*cuts, len(whole), len(_until_sum(table[0]))))
+            # Stray figures under the table, in a footer or a note, that no sum cut off.
+            sure = [n for n, row in enumerate(whole) if row.multiplies]
+            if sure and sure[-1] + 1 < len(whole):
+                yield whole[: sure[-1] + 1]
+                yield [whole[n] for n in sure]
+
+    def _merit(self, rows: list[Row]) -> tuple[bool, int, Decimal]:
+        if not self._is_printed(rows):
+            return False, -sum(row.after_sum for row in rows), Decimal(bool(rows))
+        return (
+            True,
+            sum(row.multiplies for row in rows) - sum(row.after_sum for row in rows) // 2,
+            abs(_sum(rows)),
+        )
+
+    def _is_printed(self, rows: list[Row]) -> bool:
+        """Whether the rows' sum stands anywhere outside them."""
+        added = abs(_sum(rows))
+        own = sum(
+            abs(each.number.value) == added
+            for row in rows
+            for line in row.lines
+            for each in self.sheet.numbers[line.index]
+        )
+        return bool(rows) and self._printed[added] > own
+
+    def _unheaded(self) -> list[Row]:
+        """With no heading, as on a till roll: the priced lines that add up to the first sum under them."""
+        rows: list[Row] = []
+        for line in self.sheet.lines:
+            priced = [each for each in self.sheet.numbers[line.index] if each.number.money]
+            if not priced or len(line.text[priced[-1].span.end :].strip()) > 4:
+                continue
+            caption = caption_of(self.sheet, priced[-1].span)
+            if not (caption and ends_table(roles_of(caption.folded))):
+                rows.append(self._unheaded_row(line, priced[-1]))
+                continue
+            sums = list(accumulate(row.figures["amount"].number.value for row in reversed(rows)))
+            if (wanted := priced[-1].number.value) and wanted in sums:
+                return rows[-1 - sums.index(wanted) :]
+            rows = []
+        return []
+
+    def _unheaded_row(self, line: Line, amount: PrintedNumber) -> Row:
+        row = Row({"amount": amount}, [line])
+        others = [each for each in self.sheet.numbers[line.index] if each.span.start < amount.span.start][-5:]
+        for quantity, price in permutations(others, 2):
+            if price.number.decimals >= quantity.number.decimals or quantity.number.decimals == 3:
+                if price.number.money and multiplies(
+                    quantity.number.value, price.number.value, amount.number.value
+                ):
+                    row.figures |= {"quantity": quantity, "unit_price": price}
+                    break
+        edges = sorted((each.span.start, each.span.end) for each in row.figures.values())
+        pieces = [
+            Span(line, start, end).trimmed(" \t")
+            for start, end in zip([0, *(e for _, e in edges)], (s for s, _ in edges), strict=False)
+            if start < end
+        ]
+        words = [each for each in pieces if each and has_words(each) and not is_unit(each.folded)]
+        if (
+            not words
+            and line.index
+            and not any(each.number.money for each in self.sheet.numbers[line.index - 1])
+        ):
+            words = [self.sheet.lines[line.index - 1].whole()]
+        if words:
+            row.texts["description"] = words
+        return row
+
+
+def _lists_goods(heading: tables.Heading) -> bool:
+    """Not the table of taxes by rate, which has amounts but nothing described or counted."""
+    said = heading.concepts
+    if "quantity" in said:
+        return bool(said & {"amount", "unit_price", "description"})
+    return bool(said & {"description", "sku", "position"} and said & {"amount", "unit_price"})
+
+
+def _until_sum(rows: list[Row]) -> list[Row]:
+    return rows[: next((n for n, row in enumerate(rows) if row.after_sum and n), len(rows))]
+
+
+def _sum(rows: list[Row]) -> Decimal:
+    return sum((row.figures["amount"].number.value for row in rows), Decimal(0))
+
+
+def _values(row: Row, sign: int) -> dict[str, Any]:
+    def text(name: str, most: int) -> str | None:
+        spans = row.texts.get(name, [])
+        return " ".join(span.text for span in (spans if name == "description" else spans[:1]))[:most] or None
+
+    quantity, price, rate, tax = (row.value(name) for name in ("quantity", "unit_price", "tax_rate", "tax"))
+    amount = row.figures["amount"].number.value * sign
+    if sign < 0:
+        quantity = quantity and abs(quantity)
+        price, tax = (each and each.copy_sign(amount) for each in (price, tax))
+    return {
+        "description": text("description", 2000),
+        "sku": text("sku", 200),
+        "quantity": quantity,
+        "unit": text("unit", 200),
+        "unit_price": price,
+        "discount": _discount(row),
+        "tax_rate": rate,
+        "tax": tax,
+        "amount": amount,
+    }
+
+
+def _discount(row: Row) -> str | None:
+    if not (printed := row.figures.get("discount")) or not (off := abs(printed.number.value)):
+        return None
+    quantity, price = row.value("quantity"), row.value("unit_price")
+    as_percentage = price and multiplies(quantity or Decimal(1), price * (1 - off / 100), row.value("amount"))
+    return f"{numbers.plain(off)}%" if printed.number.percent or as_percentage else f"{off:f}"

@@ -1,0 +1,39 @@
+"""The tax by rate: the printed amounts that make up the tax, each with its rate and base."""
+
+from decimal import Decimal
+from itertools import combinations
+
+from pipeline.reading.evidence import Candidate, Finding
+from pipeline.reading.invoice.figures import Figure
+from pipeline.reading.invoice.reckoning import CENT, ZERO, Reckoner, Reckoning
+
+
+def read(reckoner: Reckoner, best: Reckoning | None) -> Finding:
+    parts = _parts(reckoner, best) if best and best.taxes else []
+    rows, cells = [], []
+    for part in parts:
+        rate, base = _rate_and_base(reckoner, part)
+        rows.append({"rate": rate, "base": base and base.amount, "amount": part.amount})
+        cells.append({"amount": part.span} | ({"base": base.span} if base else {}))
+    if all(row["rate"] is None for row in rows):
+        return Finding(Candidate([], None))
+    return Finding(Candidate(rows, parts[0].span, parts[0].caption), cells=cells)
+
+
+def _parts(reckoner: Reckoner, best: Reckoning) -> list[Figure]:
+    rated = [each for each in reckoner.saying("tax", 1.0) if each.rates and each.amount]
+    rated = list({(each.amount, each.caption and each.caption.folded): each for each in rated}.values())[:8]
+    for size in range(1, 5):
+        for group in combinations(rated, size):
+            if sum((each.amount for each in group), ZERO) == best.tax:
+                return list(group)
+    return sorted(best.taxes, key=lambda each: each.span.line.index)
+
+
+def _rate_and_base(reckoner: Reckoner, part: Figure) -> tuple[Decimal | None, Figure | None]:
+    nearest = sorted(reckoner.figures, key=lambda each: abs(each.span.line.index - part.span.line.index))
+    for rate in part.rates or sorted(reckoner.rates):
+        for base in nearest if rate else ():
+            if base is not part and base.amount and abs(base.amount * rate / 100 - part.amount) <= 2 * CENT:
+                return rate, base
+    return (part.rates[0] if len(part.rates) == 1 else None), None

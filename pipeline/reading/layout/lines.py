@@ -1,0 +1,148 @@
+"""Words grouped into lines, and lines cut into phrases where a wide gap parts them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from pipeline.reading.page import Box, Page, Word
+from pipeline.reading.values.folding import fold
+
+GAP = "\t"
+"""Stands between two phrases in a line's text."""
+PHRASE_GAP_EMS = 0.85
+RULE = re.compile(r"[._=*~·…-]{4,}|[\u200b-\u200f\ufeff\u00ad]")
+PHRASE = re.compile(r"[^\t]+")
+
+
+class Line:
+    __slots__ = ("folded", "index", "middle", "offsets", "page", "phrases", "size", "text", "words")
+
+    def __init__(self, page: Page, index: int, words: list[Word]) -> None:
+        self.page, self.index, self.words = page, index, words
+        self.offsets: list[int] = []
+        text, previous = "", None
+        for word in words:
+            if previous:
+                text += GAP if _apart(previous, word) else " "
+            self.offsets.append(len(text))
+            text += word.text
+            previous = word
+        self.text, self.folded = text, fold(text)
+        typical = words[len(words) // 2]
+        self.middle, self.size = (typical.y0 + typical.y1) / 2, max(typical.size, 1.0)
+        self.phrases = [Span(self, *match.span()) for match in PHRASE.finditer(text)]
+
+    def whole(self) -> "Span":
+        return Span(self, 0, len(self.text))
+
+
+class Span:
+    """A stretch of one line's text, with its place on the page."""
+
+    __slots__ = ("end", "first", "last", "line", "start", "x0", "x1")
+
+    def __init__(self, line: Line, start: int, end: int) -> None:
+        self.line, self.start, self.end = line, start, end
+        self.first = bisect_right(line.offsets, start) - 1
+        self.last = max(bisect_right(line.offsets, end - 1) - 1, self.first)
+        self.x0 = _x_at(line.words[self.first], start - line.offsets[self.first])
+        self.x1 = _x_at(line.words[self.last], end - line.offsets[self.last])
+
+    def __repr__(self) -> str:
+        return f"<{self.text!r} p{self.line.page.number} {self.x0:.0f},{self.line.middle:.0f}>"
+
+    @property
+    def text(self) -> str:
+        return self.line.text[self.start : self.end].replace(GAP, " ")
+
+    @property
+    def folded(self) -> str:
+        return self.line.folded[self.start : self.end]
+
+    @property
+    def words(self) -> list[Word]:
+        return self.line.words[self.first : self.last + 1]
+
+    @property
+    def size(self) -> float:
+        return max(self.line.words[self.first].size, 1.0)
+
+    @property
+    def middle(self) -> float:
+        word = self.line.words[self.first]
+        return (word.y0 + word.y1) / 2
+
+    @property
+    def box(self) -> Box:
+        words = self.words
+        return self.x0, min(word.y0 for word in words), self.x1, max(word.y1 for word in words)
+
+    @property
+    def phrase(self) -> "Span":
+        return next(phrase for phrase in self.line.phrases if phrase.end >= self.start)
+
+    @property
+    def before(self) -> str:
+        """The folded text of this span's phrase that precedes it."""
+        return self.line.folded[self.line.folded.rfind(GAP, 0, self.start) + 1 : self.start]
+
+    @property
+    def after(self) -> str:
+        return self.line.folded[self.end :].partition(GAP)[0]
+
+    def part(self, start: int, end: int | None = None) -> "Span":
+        return Span(self.line, self.start + start, self.end if end is None else self.start + end)
+
+    def trimmed(self, characters: str) -> "Span | None":
+        text = self.folded
+        start, end = len(text) - len(text.lstrip(characters)), len(text.rstrip(characters))
+        if start >= end:
+            return None
+        return self if end - start == len(text) else self.part(start, end)
+
+    def holds(self, other: "Span") -> bool:
+        return self.line is other.line and self.start <= other.start and other.end <= self.end
+
+    def overlap(self, other: "Span") -> float:
+        """The width that the two share; negative when they stand apart."""
+        return min(self.x1, other.x1) - max(self.x0, other.x0)
+
+
+def lines_of(pages: list[Page]) -> list[Line]:
+    rows = ((page, row) for page in pages for row in _rows(page))
+    return [Line(page, index, row) for index, (page, row) in enumerate(rows)]
+
+
+def _x_at(word: Word, characters: int) -> float:
+    return word.x0 + (word.x1 - word.x0) * min(characters / len(word.text), 1.0)
+
+
+def _apart(left: Word, right: Word) -> bool:
+    return right.x0 - left.x1 > PHRASE_GAP_EMS * min(left.size, right.size)
+
+
+def _legible(words: list[Word]) -> Iterator[Word]:
+    """Leaves out rules and leader dots, and what runs up the margin."""
+    for word in words:
+        if len(word.text) > 2 and word.y1 - word.y0 > max(1.9 * word.size, 1.1 * (word.x1 - word.x0)):
+            continue
+        if word.text.isalnum() or not RULE.search(word.text):
+            if word.text:
+                yield word
+            continue
+        for piece in re.finditer(r"[^\0]+", RULE.sub(lambda rule: "\0" * len(rule[0]), word.text)):
+            yield word._replace(text=piece[0], x0=_x_at(word, piece.start()), x1=_x_at(word, piece.end()))
+
+
+def _rows(page: Page) -> list[list[Word]]:
+    rows: list[list[Word]] = []
+    level = height = 0.0
+    for word in sorted(_legible(page.words), key=lambda each: each.y0 + each.y1):
+        middle = (word.y0 + word.y1) / 2
+        if rows and middle - level <= 0.42 * min(height, word.y1 - word.y0):
+            rows[-1].append(word)
+            level += (middle - level) / len(rows[-1])
+        else:
+            rows.append([word])
+            level, height = middle, word.y1 - word.y0
+    return [sorted(row, key=lambda each: each.x0) for row in rows]

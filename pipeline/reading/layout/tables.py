@@ -1,0 +1,136 @@
+"""Tables found by their headings: the columns, and which cell of a line falls under each."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from pipeline.reading.layout.lines import Line, Span
+from pipeline.reading.layout.sheet import Sheet, labels_in
+from pipeline.reading.vocabulary import Lexicon
+
+QUALIFIER = "qualifier"
+"""The concept of words like "excl. VAT", which refine a heading and make no column."""
+MOST_HEADING_LINES = 4
+
+
+@dataclass(slots=True, eq=False)
+class Column:
+    x0: float
+    x1: float
+    words: str
+    concepts: frozenset[str] = frozenset()
+
+    def distance(self, span: Span) -> float:
+        """Figures align with their heading by the right edge, the left edge or the middle."""
+        apart = max(self.x0 - span.x1, span.x0 - self.x1, 0.0)
+        edges = min(
+            abs(self.x1 - span.x1), abs(self.x0 - span.x0), abs(self.x0 + self.x1 - span.x0 - span.x1) / 2
+        )
+        return apart + edges / 4
+
+
+@dataclass(slots=True)
+class Heading:
+    first: int
+    last: int
+    """Indexes of its lines."""
+    columns: list[Column] = field(default_factory=list)
+
+    @property
+    def concepts(self) -> frozenset[str]:
+        return frozenset().union(*(column.concepts for column in self.columns))
+
+    def column_of(self, span: Span) -> Column:
+        return min(self.columns, key=lambda column: column.distance(span))
+
+
+def headings(sheet: Sheet, lexicon: Lexicon) -> list[Heading]:
+    """Each run of lines that is mostly the lexicon's words, side by side, with no figures."""
+    found: list[Heading] = []
+    for line in sheet.lines:
+        if (found and line.index <= found[-1].last) or not _opens_table(sheet, line, lexicon):
+            continue
+        lines = _with_wrapped_lines(sheet, line, lexicon, after=found[-1].last if found else -1)
+        found.append(Heading(lines[0].index, lines[-1].index, _columns(lines, line, lexicon)))
+    return found
+
+
+def _has_figures(sheet: Sheet, line: Line) -> bool:
+    return bool(sheet.dates[line.index]) or any(
+        number.money or (not number.percent and span.text == span.phrase.text)
+        for span, number in sheet.numbers[line.index]
+    )
+
+
+def _opens_table(sheet: Sheet, line: Line, lexicon: Lexicon) -> bool:
+    if len(line.words) < 2 or _has_figures(sheet, line):
+        return False
+    if len(line.phrases) == 1 and not 2 < len(line.words) < 12:
+        return False
+    matches = [each for each in lexicon.scan(line.folded) if QUALIFIER not in each.concepts]
+    known = sum(each.end - each.start for each in matches) / len(line.text)
+    if len(line.phrases) == 1:
+        return len(matches) >= 3 and known > 0.6
+    return len({each.concepts for each in matches}) >= 2 and known > 0.3 and line.text.count(":") < 2
+
+
+def _with_wrapped_lines(sheet: Sheet, line: Line, lexicon: Lexicon, after: int) -> list[Line]:
+    lines = [line]
+    for step in (1, -1):
+        while len(lines) < MOST_HEADING_LINES:
+            edge = lines[-1] if step > 0 else lines[0]
+            if not after < edge.index + step < len(sheet.lines):
+                break
+            other = sheet.lines[edge.index + step]
+            if other.page is not edge.page or abs(other.middle - edge.middle) > 1.55 * edge.size:
+                break
+            if _has_figures(sheet, other) or not _continues(other, edge, lexicon):
+                break
+            lines.insert(len(lines) if step > 0 else 0, other)
+    return lines
+
+
+def _continues(line: Line, edge: Line, lexicon: Lexicon) -> bool:
+    if ":" in line.text or any(len(phrase.text) > 32 for phrase in line.phrases):
+        return False
+    known = sum(each.end - each.start for each in lexicon.scan(line.folded)) / len(line.text)
+    in_first_half = line.phrases[-1].x1 < line.page.width / 2
+    return known > 0.6 or (not in_first_half and not re.search(r"\d{3}", line.text))
+
+
+def _cells(line: Line, lexicon: Lexicon) -> list[Span]:
+    """A line's phrases, cut where two headings stand only a space apart."""
+    cells = []
+    for phrase in line.phrases:
+        labels = [
+            each for each in labels_in(phrase, lexicon) if each.whole and QUALIFIER not in each.concepts
+        ]
+        cuts = [
+            right.span.start
+            for left, right in pairwise(labels)
+            if left.concepts != right.concepts
+            and line.text[left.span.end : right.span.start].strip(".%)") == " "
+        ]
+        edges = [phrase.start, *cuts, phrase.end + 1]
+        cells += [Span(line, start, end - 1) for start, end in pairwise(edges)]
+    return cells
+
+
+def _columns(lines: list[Line], main: Line, lexicon: Lexicon) -> list[Column]:
+    columns = [Column(cell.x0, cell.x1, cell.folded) for cell in _cells(main, lexicon)]
+    for line in sorted(lines, key=lambda each: abs(each.index - main.index))[1:]:
+        for cell in _cells(line, lexicon):
+            under = [column for column in columns if min(column.x1, cell.x1) > max(column.x0, cell.x0)]
+            if not under:
+                columns.append(Column(cell.x0, cell.x1, cell.folded))
+            for column in under:
+                parts = (
+                    (column.words, cell.folded) if line.index > main.index else (cell.folded, column.words)
+                )
+                column.words = " ".join(parts)
+                if len(under) == 1:
+                    column.x0, column.x1 = min(column.x0, cell.x0), max(column.x1, cell.x1)
+    for column in columns:
+        matches = [each for each in lexicon.scan(column.words) if QUALIFIER not in each.concepts]
+        column.concepts = matches[0].concepts if matches else frozenset()
+    return sorted(columns, key=lambda column: column.x0)

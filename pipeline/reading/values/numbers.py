@@ -1,0 +1,141 @@
+"""Numbers as documents write them, with their sign, currency and the document's separators."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from pipeline.reading.values import currencies
+
+_TAIL = r"(?:[.,'’]\d+)*"
+COMPACT = re.compile(rf"\d+{_TAIL}|(?<![\w.,])\.\d\d(?!\d)")
+SPACED = re.compile(
+    rf"(?<![\d.,/-])[1-9]\d{{0,2}}(?:[ \u00a0\u202f\u2009]\d{{3}})+(?:[.,]\d+)?(?![\d%]|[.,]\d)|{COMPACT.pattern}",
+    re.ASCII,
+)
+GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:_\d\d)*_\d{3}|(?:_\d{3})+)")
+LEAD = re.compile(
+    rf"(?P<open>\( ?)?(?P<minus>(?<![\w-])[-−–] ?|\(-\) ?)?(?:(?<![^\W\d_])(?P<mark>{currencies.MARK}) ?)?"
+    r"(?P<inner>\(|(?<![\d-])[-−–])?$"
+)
+TRAIL = re.compile(
+    rf"(?P<even>[.,] ?[-–—]{{1,2}}|/[-=])?(?P<minus>[-−](?![\w.]))?(?P<shut>\))?"
+    rf"(?: ?(?P<percent>%)| ?(?P<mark>{currencies.MARK}))?(?P<close> ?\))?"
+)
+JOINED_BEFORE = re.compile(r"(?:\w[-/]|\d:|[^\W\d]|#)$")
+JOINED_AFTER = re.compile(r"[-/:]\d|[^\W\d_]+\d")
+MOST_DIGITS = 13
+
+
+class Style(NamedTuple):
+    decimal_mark: str | None = None
+    """None when no number in the document shows it."""
+    spaces_group: bool = True
+
+
+class Number(NamedTuple):
+    start: int
+    end: int
+    value: Decimal
+    decimals: int
+    currency: str = ""
+    """The code or sign beside it, as printed."""
+    percent: bool = False
+    formatted: bool = False
+    """It has grouping or a dash for the cents, as only money and quantities have."""
+    ambiguous: bool = False
+    """Like 1.234 in a document that shows no decimal mark."""
+
+    @property
+    def money(self) -> bool:
+        return not self.percent and (self.decimals in (2, 3) or self.formatted or bool(self.currency))
+
+
+def style_of(text: str, decimal_mark: str | None = None) -> Style:
+    marks = re.findall(r"\d([.,])\d\d(?![\d/:-]|[.,]\d)|\d(,)-", text)
+    commas = sum("," in pair for pair in marks)
+    if marks and not decimal_mark:
+        decimal_mark = "," if commas * 2 > len(marks) else "."
+    elif not decimal_mark and (thrice := re.search(r"\d[.,]\d{3}([.,])\d{3}\b", text)):
+        decimal_mark = thrice[1] if thrice[0][1] != thrice[1] else ".,"[thrice[1] == "."]
+    elif not decimal_mark and not currencies.THOUSANDTHS.isdisjoint(re.findall(r"[A-Z]{3}", text)):
+        decimal_mark = thousandths[1] if (thousandths := re.search(r"\d([.,])\d{3}\b", text)) else None
+    grouped_otherwise = re.search(r"\d[.,'’]\d{3}[.,]\d\d\b|(?<![\d.,])\d{4,}[.,]\d\d\b", text)
+    return Style(decimal_mark, spaces_group=not grouped_otherwise)
+
+
+def find(text: str, style: Style) -> list[Number]:
+    found = []
+    for match in (SPACED if style.spaces_group else COMPACT).finditer(text):
+        if (digits := _digits(match[0], style)) and (number := _in_context(text, *match.span(), digits)):
+            found.append(number)
+    return found
+
+
+def _digits(token: str, style: Style) -> Number | None:
+    """The magnitude of a run of digits and separators; None when it is no number, like 1.2.3."""
+    if token.isdigit():
+        return Number(0, 0, Decimal(token), 0) if len(token) <= MOST_DIGITS else None
+    cut = max(token.rfind("."), token.rfind(","))
+    whole, fraction = (token[:cut], token[cut + 1 :]) if cut >= 0 else (token, "")
+    ambiguous = False
+    if len(fraction) == 3 and GROUPED.fullmatch(token.replace(token[cut], "_")):
+        repeated = token[cut] in whole
+        if repeated or token[cut] != style.decimal_mark:
+            whole, fraction, ambiguous = token, "", not repeated and style.decimal_mark is None
+    grouped = re.sub(r"\D", "_", whole)
+    plain = grouped.replace("_", "")
+    if "_" in grouped and not GROUPED.fullmatch(grouped):
+        return None
+    if len(plain) > MOST_DIGITS or len(fraction) > 6 or (fraction and not fraction.isdigit()):
+        return None
+    value = Decimal(f"{plain or 0}.{fraction}")
+    return Number(
+        0, 0, value, len(fraction), formatted="_" in grouped and " " not in whole, ambiguous=ambiguous
+    )
+
+
+def _in_context(text: str, start: int, end: int, digits: Number) -> Number | None:
+    before = text[max(start - 14, 0) : start].rpartition("\t")[2]
+    if not before and text[end : end + 1] in "\t":
+        return Number(start, end, *digits[2:])
+    lead, trail = LEAD.search(before), TRAIL.match(text, end)
+    assert lead
+    assert trail
+    leading = lead["mark"] if lead["mark"] and currencies.meanings(lead["mark"]) else ""
+    trailing = trail["mark"] if trail["mark"] and _follows(trail["mark"], text[trail.end() :]) else ""
+    if JOINED_AFTER.match(text, end) and not digits.decimals:
+        return None
+    if not leading and JOINED_BEFORE.search(before) and digits.decimals != 2:
+        return None
+    adjoins = bool(leading or not lead["mark"])
+    bracketed = ((lead["open"] and adjoins) or lead["inner"] == "(") and (
+        trail["shut"] or (trail["close"] and (trailing or not trail["mark"]))
+    )
+    # A dash with a space after it and words before it is punctuation: "Freight - 12.00".
+    dash = (
+        lead["minus"] and adjoins and not (lead["minus"] in ("- ", "– ") and before[: lead.start()].strip())
+    )
+    negative = dash or lead["inner"] not in (None, "(") or trail["minus"] or trail["mark"] in ("CR", "Cr")
+    negative = negative or (
+        bracketed and not trail["percent"] and (digits.decimals or digits.formatted or leading)
+    )
+    return digits._replace(
+        start=start - len(before) + (lead.start() if adjoins else lead.end()),
+        end=trail.end()
+        if trailing or trail["percent"]
+        else max(end, *map(trail.end, ("even", "minus", "shut"))),
+        value=-digits.value if negative else digits.value,
+        currency=trailing if len(trailing) == 3 and trailing.isupper() else leading or trailing,
+        percent=bool(trail["percent"]),
+        formatted=digits.formatted or bool(trail["even"]),
+    )
+
+
+def _follows(mark: str, rest: str) -> bool:
+    """Whether a currency mark belongs to the number before it, and not to the next."""
+    return len(mark) > 1 - (not mark.isalpha()) and bool(currencies.meanings(mark)) and not rest[:1].isalnum()
+
+
+def plain(value: Decimal) -> str:
+    """A quantity or a rate without trailing zeros."""
+    return f"{round(value, 6).normalize() + 0:f}"
