@@ -3,7 +3,11 @@
 import os
 import sys
 
-from django.core.management import execute_from_command_line, load_command_class
+import django
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+from django.utils.module_loading import import_string
+
+from aradus.errors import StartupError
 
 # These need no settings, apps or database, and skipping them keeps a cold start short.
 STANDALONE = {
@@ -12,6 +16,8 @@ STANDALONE = {
     "generate_invoices": "pipeline",
     "fit_reader": "pipeline",
 }
+WITHOUT_DATABASE = {"check", "diffsettings", "prepare_database", "spectacular"}
+AS_OWNER = {"makemigrations", "migrate", "showmigrations", "sqlmigrate"}
 
 
 def main() -> None:
@@ -21,4 +27,19 @@ def main() -> None:
         load_command_class(STANDALONE[command], command).run_from_argv(argv)
         return
     os.environ["DJANGO_SETTINGS_MODULE"] = "aradus.settings"
-    execute_from_command_line(argv)
+    os.environ["ARADUS_CONNECT_AS"] = "owner" if command in AS_OWNER else "runtime"
+    try:
+        _run(command, argv)
+    except StartupError as error:
+        sys.exit(f"aradus: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _run(command: str, argv: list[str]) -> None:
+    django.setup()
+    if command in WITHOUT_DATABASE or command not in get_commands() or {"-h", "--help"} & set(argv):
+        execute_from_command_line(argv)
+        return
+    with import_string("aradus.runtime.database.running")(checked=command not in AS_OWNER):
+        execute_from_command_line(argv)

@@ -13,21 +13,23 @@ CENT = Decimal("0.01")
 
 def result(file: str, reading: Reading, schema_id: str | None = None) -> Json:
     """`schema_id` may ask for `invoice_v3`, which is a narrower view of the same reading."""
-    fields, native = reading.fields, schemas.schema_id_for(reading.document_type)
-    narrow = schema_id == "invoice_v3" and native == "invoice_v4"
-    if narrow:
-        fields = {
-            name: _narrowed(name, fields[name]) for name in schemas.load("invoice_v3")["properties"]
-        }
+    narrowed = _narrow(reading, schema_id)
+    fields = narrowed or reading.fields
     flagged = any(each.flagged for each in (*reading.fields.values(), *fields.values()))
     return {
         **without_reading(file, "needs_review" if flagged else "done"),
         "pages": list(reading.pages),
         "document_type": reading.document_type,
-        "schema_id": schema_id if narrow else native,
+        "schema_id": schema_id if narrowed else schemas.schema_id_for(reading.document_type),
         "data": {name: each.value for name, each in fields.items()},
         "fields": {name: _field(each) for name, each in fields.items()},
     }
+
+
+def misfits(reading: Reading, schema_id: str | None) -> dict[str, list[str]]:
+    """Why fields cannot be given in the schema that was asked for."""
+    narrowed = _narrow(reading, schema_id)
+    return {name: each.reasons[len(reading.fields[name].reasons) :] for name, each in narrowed.items()}
 
 
 def failure(file: str, code: str, message: str) -> Json:
@@ -67,6 +69,12 @@ def _field(reading: FieldReading) -> Json:
     if reading.cells:
         published["cells"] = [{name: _place(at) for name, at in row.items()} for row in reading.cells]
     return published
+
+
+def _narrow(reading: Reading, schema_id: str | None) -> dict[str, FieldReading]:
+    if schema_id != "invoice_v3" or reading.document_type not in schemas.INVOICE_TYPES:
+        return {}
+    return {name: _narrowed(name, reading.fields[name]) for name in schemas.load(schema_id)["properties"]}
 
 
 def _narrowed(name: str, reading: FieldReading) -> FieldReading:

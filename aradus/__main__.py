@@ -1,0 +1,3 @@
+from aradus.cli import main
+
+main()

@@ -1,0 +1,18 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from aradus import money
+
+
+class AmountField(serializers.CharField):
+    """A decimal string in the minor unit of the currency that `currency` reaches from the same row."""
+
+    def __init__(self, *, currency: str = "", **options: Any) -> None:
+        self.currency = currency
+        super().__init__(read_only=True, **options)
+
+    def get_attribute(self, instance: Any) -> str | None:
+        amount = super().get_attribute(instance)
+        currency = serializers.get_attribute(instance, self.currency.split(".")) if self.currency else ""
+        return None if amount is None else money.plain(amount, currency)  # type: ignore[arg-type]

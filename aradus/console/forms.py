@@ -1,0 +1,24 @@
+from django import forms
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.forms import SetPasswordForm
+from unfold.forms import AuthenticationForm
+from unfold.widgets import INPUT_CLASSES
+
+from aradus.tenancy.models import Membership
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {"invalid_login": "The email address or the password is wrong."}
+
+    def confirm_login_allowed(self, user: AbstractBaseUser) -> None:
+        if not Membership.objects.filter(user=user.pk).exists():
+            raise forms.ValidationError("You are not a member of any organization.")
+
+
+class FirstPasswordForm(SetPasswordForm):
+    """For a member who has only ever signed in by link, and so has no old password to give."""
+
+    def __init__(self, *args: object, **options: object) -> None:
+        super().__init__(*args, **options)  # type: ignore[arg-type]
+        for field in self.fields.values():
+            field.widget.attrs["class"] = " ".join(INPUT_CLASSES)

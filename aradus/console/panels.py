@@ -1,0 +1,31 @@
+"""Sections that a higher app adds to a lower app's page."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Model
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from aradus.registry import Registry
+
+
+@dataclass(frozen=True)
+class Panel:
+    name: str
+    model: type[Model]
+    template: str
+    context: Callable[[Any], dict[str, Any]]
+
+
+panels = Registry[Panel]()
+
+
+def rendered(request: HttpRequest, row: Model) -> list[SafeString]:
+    return [
+        render_to_string(panel.template, panel.context(row), request)
+        for panel in panels
+        if isinstance(row, panel.model)
+    ]

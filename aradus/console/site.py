@@ -1,0 +1,63 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import PasswordChangeView
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django_htmx.http import HttpResponseClientRefresh
+from unfold.sites import UnfoldAdminSite
+
+from aradus.console.forms import FirstPasswordForm
+from aradus.console.navigation import GROUPS, menu
+from aradus.tenancy.actors import Actor
+
+
+class Console(UnfoldAdminSite):
+    final_catch_all_view = False
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        return Actor.from_request(request) is not None
+
+    def admin_view(self, view: Callable[..., HttpResponse], cacheable: bool = False) -> Callable[..., Any]:
+        guarded = super().admin_view(view, cacheable)
+
+        @wraps(guarded)
+        def with_htmx_sign_in(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+            # HTMX would swap the sign-in page into a fragment.
+            if "HX-Request" in request.headers and not self.has_permission(request):
+                return HttpResponseClientRefresh()
+            return guarded(request, *args, **kwargs)
+
+        return with_htmx_sign_in
+
+    def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        return redirect(min(menu, key=lambda item: (GROUPS.index(item.group), item.position)).view)
+
+    def app_index(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return redirect("admin:index")
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        """The menu replaces the admin's list of apps, which is costly to build for every page."""
+        return []
+
+    def get_sidebar_list(self, request: HttpRequest) -> list[dict[str, Any]]:
+        actor = Actor.from_request(request)
+        groups: dict[str, list[dict[str, Any]]] = {title: [] for title in GROUPS}
+        for item in sorted(menu, key=lambda each: each.position):
+            if item.right is None or actor.may(item.right):
+                link = reverse(item.view)
+                entry = {"title": item.name, "icon": item.icon, "link": link, "has_permission": True}
+                groups[item.group].append(entry | {"active": request.path.startswith(link)})
+        return [{"title": title, "items": items} for title, items in groups.items()]
+
+    def password_change(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        if request.user.has_usable_password():  # type: ignore[union-attr]
+            return super().password_change(request, extra_context)
+        return PasswordChangeView.as_view(
+            form_class=FirstPasswordForm,
+            template_name="console/first_password.html",
+            success_url=reverse("admin:password_change_done"),
+            extra_context=self.each_context(request),
+        )(request)

@@ -1,0 +1,25 @@
+class StartupError(Exception):
+    """Aradus cannot start. The message tells the operator what to change."""
+
+
+class Refused(Exception):
+    """An operation declined and wrote nothing. The message is a sentence for the person who asked."""
+
+    status = 400
+
+    def __init__(self, message: str, *, code: str, fields: dict[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.fields = fields or {}
+
+
+class Forbidden(Refused):
+    status = 403
+
+
+class Conflict(Refused):
+    status = 409
+
+
+class TooLarge(Refused):
+    status = 413

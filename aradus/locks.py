@@ -1,0 +1,37 @@
+"""PostgreSQL advisory locks, named in words and private to the current tenant."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection
+
+from aradus.tenancy.context import current_organization_id
+
+
+def _call(function: str, name: tuple[object, ...]) -> bool:
+    with connection.cursor() as cursor:
+        key = ":".join(map(str, (current_organization_id(), *name)))
+        cursor.execute(f"SELECT {function}(hashtextextended(%s, 0))", [key])
+        return bool(cursor.fetchone()[0])
+
+
+def hold(*name: object) -> None:
+    """Waits for the lock and keeps it until the transaction ends."""
+    if not connection.in_atomic_block:
+        raise RuntimeError("A transaction's lock needs a transaction.")
+    _call("pg_advisory_xact_lock", name)
+
+
+def hold_until_exit(*name: object) -> None:
+    _call("pg_advisory_lock", name)
+
+
+@contextmanager
+def attempt(*name: object) -> Iterator[bool]:
+    """Takes the lock if it is free. It spans transactions, and a killed process gives it up."""
+    taken = _call("pg_try_advisory_lock", name)
+    try:
+        yield taken
+    finally:
+        if taken:
+            _call("pg_advisory_unlock", name)

@@ -1,0 +1,19 @@
+from aradus.outbox.models import Dispatch, Event, Heartbeat
+from aradus.policies.models import Policy, PolicySnapshot
+from aradus.records.models import AuditEvent, BusinessObject
+from aradus.tenancy.models import ApiToken, Membership, Organization, SignInLink, User
+
+__all__ = [
+    "ApiToken",
+    "AuditEvent",
+    "BusinessObject",
+    "Dispatch",
+    "Event",
+    "Heartbeat",
+    "Membership",
+    "Organization",
+    "Policy",
+    "PolicySnapshot",
+    "SignInLink",
+    "User",
+]

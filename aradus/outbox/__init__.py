@@ -1,0 +1,1 @@
+"""Events that commit with the change they report, and their delivery to subscribers."""

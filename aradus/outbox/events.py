@@ -1,0 +1,74 @@
+"""Publishing. An event, its dispatches and their Django-Q tasks commit with the change that caused them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import connection
+from django.utils import timezone
+from django_q.tasks import async_task
+
+from aradus import locks
+from aradus.outbox.models import Dispatch, Event, Queue
+from aradus.registry import Registry
+
+Payload = dict[str, Any]
+
+SLOW_AT_ONCE = 3
+"""Django-Q knows no tenants, so each may have only this many slow dispatches in the queue."""
+
+
+@dataclass(frozen=True)
+class Subscriber:
+    name: str
+    topic: str
+    handle: Callable[[Payload], None]
+    """May run more than once for an event, and at the same time as itself."""
+    queue: Queue = Queue.FAST
+    on_give_up: Callable[[Payload, str], None] | None = None
+    on_retry: Callable[[Payload], None] | None = None
+
+
+subscribers = Registry[Subscriber]()
+
+
+def emit(topic: str, **payload: Any) -> None:
+    """The payload holds ids, never business text."""
+    if not connection.in_atomic_block:
+        raise RuntimeError("An event must commit with the change that it reports.")
+    event = Event.objects.create(topic=topic, payload=payload)
+    dispatches = Dispatch.objects.bulk_create(
+        Dispatch(
+            event=event,
+            subscriber=each.name,
+            queue=each.queue,
+            status=Dispatch.Status.HELD if each.queue == Queue.SLOW else Dispatch.Status.PENDING,
+            queued_at=timezone.now(),
+        )
+        for each in subscribers
+        if each.topic == topic
+    )
+    _push(each for each in dispatches if each.queue == Queue.FAST)
+    if any(each.queue == Queue.SLOW for each in dispatches):
+        release_slow()
+
+
+def release_slow() -> None:
+    locks.hold("slow queue")
+    slow = Dispatch.objects.filter(queue=Queue.SLOW)
+    room = max(SLOW_AT_ONCE - slow.filter(status=Dispatch.Status.PENDING).count(), 0)
+    enqueue(list(slow.filter(status=Dispatch.Status.HELD).order_by("id")[:room]))
+
+
+def enqueue(dispatches: list[Dispatch]) -> None:
+    Dispatch.objects.filter(id__in=[each.id for each in dispatches]).exclude(
+        status=Dispatch.Status.DONE
+    ).update(status=Dispatch.Status.PENDING, queued_at=timezone.now())
+    _push(dispatches)
+
+
+def _push(dispatches: Iterable[Dispatch]) -> None:
+    for each in dispatches:
+        async_task(
+            "aradus.outbox.worker.run", str(each.organization_id), str(each.id), cluster=str(each.queue)
+        )

@@ -1,0 +1,58 @@
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from aradus.tenancy.tables import TenantKey, TenantModel
+
+
+class Queue(models.TextChoices):
+    FAST = "fast"
+    SLOW = "slow"
+
+
+class Event(TenantModel):
+    topic = models.CharField()
+    payload = models.JSONField()
+
+
+class Dispatch(TenantModel):
+    """One event on its way to one subscriber."""
+
+    class Status(models.TextChoices):
+        HELD = "held", "Waiting its turn"
+        PENDING = "pending"
+        DONE = "done"
+        GIVEN_UP = "given_up"
+
+    event = TenantKey(Event, related_name="dispatches", db_index=False)
+    subscriber = models.CharField()
+    queue = models.CharField(choices=Queue)
+    status = models.CharField(choices=Status)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    queued_at = models.DateTimeField(null=True, help_text="Set while a Django-Q task for it is waiting.")
+    next_attempt_at = models.DateTimeField(db_default=Now())
+    cause = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name = "background job"
+        constraints = [
+            models.UniqueConstraint(name="event_reaches_a_subscriber_once", fields=["event", "subscriber"]),
+        ]
+        indexes = [
+            models.Index(
+                name="unfinished_dispatches",
+                fields=["organization", "status", "queue", "id"],
+                condition=~Q(status="done"),
+            )
+        ]
+
+
+class Heartbeat(models.Model):
+    """When a cluster was last seen working. It belongs to the installation, not to a tenant."""
+
+    node = models.CharField()
+    queue = models.CharField(choices=Queue)
+    beat_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="cluster_has_one_heartbeat", fields=["node", "queue"])]

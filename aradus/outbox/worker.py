@@ -1,0 +1,94 @@
+"""Running dispatches: counting attempts, backing off, giving up, and finding what was lost."""
+
+import logging
+import traceback
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django_q.models import OrmQ
+
+from aradus import locks
+from aradus.errors import Conflict
+from aradus.outbox import events
+from aradus.outbox.models import Dispatch, Queue
+from aradus.records import audit
+from aradus.tenancy.actors import Actor, Right
+from aradus.tenancy.context import tenant
+from aradus.tenancy.models import Organization
+
+logger = logging.getLogger(__name__)
+
+BACK_OFF = [timedelta(seconds=seconds) for seconds in (2, 5, 15, 60, 0)]
+"""The wait after each attempt. There are as many attempts as entries."""
+LOST_AFTER = timedelta(seconds=10)
+KILLED = "The worker stopped or ran out of time while doing this."
+
+
+def run(organization_id: str, dispatch_id: str) -> None:
+    """The one Django-Q task. A failure is stored on the dispatch, since Django-Q's tables have no tenant."""
+    with tenant(organization_id), locks.attempt("dispatch", dispatch_id) as ours:
+        pending = Dispatch.objects.filter(id=dispatch_id, status=Dispatch.Status.PENDING)
+        if ours and (dispatch := pending.select_related("event").first()):
+            _attempt(dispatch)
+
+
+def _attempt(dispatch: Dispatch) -> None:
+    if dispatch.attempts >= len(BACK_OFF):
+        _finish(dispatch, Dispatch.Status.GIVEN_UP, dispatch.cause)
+        return
+    # Written before the work starts: a task that kills its worker cannot report anything afterwards.
+    row = Dispatch.objects.filter(id=dispatch.id)
+    next_attempt_at = timezone.now() + BACK_OFF[dispatch.attempts]
+    dispatch.attempts += 1
+    row.update(attempts=dispatch.attempts, queued_at=None, next_attempt_at=next_attempt_at, cause=KILLED)
+    try:
+        events.subscribers[dispatch.subscriber].handle(dispatch.event.payload)
+    except Exception as error:
+        # The message may quote a document, so the log gets only the stack.
+        stack = "".join(traceback.format_tb(error.__traceback__))
+        logger.error("Dispatch %s raised %s\n%s", dispatch.id, type(error).__name__, stack)
+        cause = f"{type(error).__name__}: {error}".replace("\0", "")[:1000]
+        if dispatch.attempts < len(BACK_OFF):
+            row.update(cause=cause)
+        else:
+            _finish(dispatch, Dispatch.Status.GIVEN_UP, cause)
+    else:
+        _finish(dispatch, Dispatch.Status.DONE, "")
+
+
+@transaction.atomic
+def _finish(dispatch: Dispatch, status: Dispatch.Status, cause: str) -> None:
+    Dispatch.objects.filter(id=dispatch.id).update(status=status, cause=cause, queued_at=None)
+    if status == Dispatch.Status.GIVEN_UP and (tell := events.subscribers[dispatch.subscriber].on_give_up):
+        tell(dispatch.event.payload, cause)
+    if dispatch.queue == Queue.SLOW:
+        events.release_slow()
+
+
+def sweep() -> None:
+    """Enqueues every dispatch whose next attempt is due, or whose task was lost with a worker."""
+    now = timezone.now()
+    # While tasks are waiting in a queue, an old dispatch is more likely late than lost.
+    busy = set(OrmQ.objects.filter(lock__lte=now).values_list("key", flat=True).distinct())
+    due = Q(queued_at=None, next_attempt_at__lte=now)
+    lost = Q(queued_at__lt=now - LOST_AFTER) & ~Q(queue__in=busy)
+    for organization_id in list(Organization.objects.values_list("id", flat=True)):
+        with tenant(organization_id):
+            stranded = Dispatch.objects.filter(due | lost, status=Dispatch.Status.PENDING)
+            for dispatch_id in list(stranded.values_list("id", flat=True)):
+                with locks.attempt("dispatch", dispatch_id) as idle, transaction.atomic():
+                    if idle:
+                        events.enqueue(list(stranded.filter(id=dispatch_id)))
+
+
+@transaction.atomic
+def retry(*, actor: Actor, dispatch: Dispatch) -> None:
+    actor.require(Right.REVIEW)
+    if not Dispatch.objects.filter(id=dispatch.id, status=Dispatch.Status.GIVEN_UP).update(attempts=0):
+        raise Conflict("This job has already been tried again.", code="not_given_up")
+    if tell := events.subscribers[dispatch.subscriber].on_retry:
+        tell(dispatch.event.payload)
+    events.enqueue([dispatch])
+    audit.record(actor, "dispatch.retried", f"tried {dispatch.subscriber} again", after=str(dispatch.id))

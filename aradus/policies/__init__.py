@@ -1,0 +1,1 @@
+"""Versioned settings that say what may be automated, from the whole organization down to a field."""

@@ -1,0 +1,1 @@
+"""The shared identity of business records, and their history."""

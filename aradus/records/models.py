@@ -1,0 +1,28 @@
+from django.db import models
+
+from aradus.tenancy.tables import Attributed, TenantKey, TenantModel
+
+
+class BusinessObject(TenantModel):
+    """What history, evidence, tasks and policies point at, whatever kind of record it is."""
+
+    object_type = models.CharField()
+
+    changeable = ()
+
+
+class BusinessRecord(TenantModel):
+    """A row that shares its id with a business object. Create it with `aradus.records.operations`."""
+
+    class Meta:
+        abstract = True
+
+
+class AuditEvent(Attributed):
+    business_object = TenantKey(BusinessObject, null=True, related_name="history")
+    action = models.CharField()
+    sentence = models.TextField(help_text="What follows the actor's name: “created the supplier”.")
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+
+    changeable = ()

@@ -1,0 +1,8 @@
+from aradus.console.navigation import MenuItem, menu
+from aradus.tenancy.actors import Right
+
+menu.register(
+    MenuItem(
+        "Background jobs", "manufacturing", "admin:aradus_dispatch_changelist", "Settings", 90, Right.REVIEW
+    )
+)

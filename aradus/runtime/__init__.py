@@ -1,0 +1,1 @@
+"""Starting, checking and supervising the database, the web server and the workers."""

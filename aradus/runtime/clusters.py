@@ -1,0 +1,70 @@
+"""One Django-Q cluster for each queue, and the pulse that shows whether it is still taking tasks."""
+
+import multiprocessing
+import os
+import time
+from typing import Any
+
+from django.db import transaction
+from django_q.cluster import Cluster
+from django_q.conf import Conf
+from django_q.signals import post_execute_in_worker, pre_execute
+from django_q.tasks import async_task
+
+from aradus.outbox.models import Queue
+
+TIME_OUT: dict[str, int] = {Queue.FAST: 120, Queue.SLOW: 3600}
+STALLED_AFTER = 12
+"""Seconds for which an idle cluster may ignore the tasks that the supervisor keeps sending it."""
+
+
+class Workers:
+    def __init__(self, queue: Queue, count: int) -> None:
+        self.queue = queue
+        self.count = count
+        self.reset()
+
+    def reset(self) -> None:
+        # Shared with the workers, and without a lock, which a killed worker would never release.
+        self._started = multiprocessing.RawValue("d", 0.0)
+        self._finished = multiprocessing.RawValue("d", 0.0)
+        self._born = time.monotonic()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._started.value > self._finished.value)
+
+    @property
+    def has_worked(self) -> bool:
+        return bool(self._started.value)
+
+    @property
+    def stalled(self) -> bool:
+        """A worker killed while idle can take the cluster's internal lock with it."""
+        silence = time.monotonic() - max(self._born, self._started.value, self._finished.value)
+        return silence > STALLED_AFTER + (TIME_OUT[self.queue] if self.busy else 0)
+
+    def send(self, function: str) -> None:
+        # In a transaction, because outside one the broker closes connections that it thinks are old.
+        with transaction.atomic():
+            async_task(function, cluster=self.queue.value)
+
+    def run(self) -> None:
+        """The body of the cluster's process."""
+        if self.queue == Queue.SLOW:
+            os.nice(10)
+        Conf.CLUSTER_NAME, Conf.WORKERS = self.queue.value, self.count
+        Conf.TIMEOUT, Conf.RETRY = TIME_OUT[self.queue], 4 * TIME_OUT[self.queue]
+        pre_execute.connect(self._on_start)
+        post_execute_in_worker.connect(self._on_finish)
+        Cluster().start()
+
+    def _on_start(self, **signal: Any) -> None:
+        self._started.value = time.monotonic()
+
+    def _on_finish(self, **signal: Any) -> None:
+        self._finished.value = time.monotonic()
+
+
+def ping() -> None:
+    """Running at all is the answer."""

@@ -1,0 +1,56 @@
+"""Gets the database ready for a command: running, migrated, and reached through a role that isolates tenants."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+from django.conf import settings
+from django.db import OperationalError, ProgrammingError, connection
+
+from aradus.errors import StartupError
+from aradus.runtime import schema
+from aradus.runtime.postgres import PrivatePostgres
+
+POWERS = """
+SELECT bool_or(rolsuper), bool_or(rolbypassrls),
+       bool_or(EXISTS (SELECT FROM pg_class WHERE relowner = pg_roles.oid AND relrowsecurity))
+FROM pg_roles WHERE pg_has_role(oid, 'MEMBER')
+"""
+
+
+@contextmanager
+def running(*, checked: bool = True) -> Iterator[None]:
+    with PrivatePostgres(settings.HOME).joined() if settings.PRIVATE_DATABASE else nullcontext():
+        try:
+            connection.ensure_connection()
+        except OperationalError as error:
+            raise StartupError(f"The database does not answer: {error}") from error
+        if checked:
+            require_restricted_role()
+            _migrate_if_behind()
+        try:
+            yield
+        finally:
+            connection.close()
+
+
+def require_restricted_role() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(POWERS)
+        faults = zip(("is a superuser", "has BYPASSRLS", "owns the tables"), cursor.fetchone(), strict=True)
+    if fault := next((name for name, found in faults if found), None):
+        raise StartupError(
+            f"The role in DATABASE_URL {fault}, so row-level security would not keep organizations apart. "
+            "`aradus prepare_database URL` creates a restricted role and prints the settings to use."
+        )
+
+
+def _migrate_if_behind() -> None:
+    try:
+        if schema.is_current():
+            return
+    except ProgrammingError:
+        pass  # The first migration was cut short before the runtime role got its grants.
+    if subprocess.call([sys.executable, "-P", "-m", "aradus", "migrate", "--verbosity=0"], stdout=sys.stderr):
+        raise StartupError("The database could not be migrated.")

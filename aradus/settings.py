@@ -1,0 +1,180 @@
+"""Settings come from the environment; docs/configuration.md lists the variables."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+
+from aradus import __version__
+from aradus.console.theme import UNFOLD  # noqa: F401
+from aradus.errors import StartupError
+from aradus.runtime.home import Home
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+HOME = Home.from_environment()
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+DEBUG = False
+SECRET_KEY = env.str("ARADUS_SECRET_KEY", "") or HOME.secret_key()
+PUBLIC_URL = env.str("ARADUS_URL", "").rstrip("/")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+# Browsers share cookies between ports, so two installations on one machine need different names.
+_installation = hashlib.sha256(f"cookies:{SECRET_KEY}".encode()).hexdigest()[:8]
+SESSION_COOKIE_NAME = f"aradus_session_{_installation}"
+CSRF_COOKIE_NAME = f"aradus_csrf_{_installation}"
+
+INSTALLED_APPS = [
+    "settlement",
+    "pipeline",
+    "intake",
+    "identity",
+    "aradus.apps.AradusConfig",
+    "unfold.apps.BasicAppConfig",
+    "aradus.apps.ConsoleConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_q",
+    "django_rls",
+    "drf_spectacular",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "aradus.tenancy.middleware.enter_tenant",
+]
+ROOT_URLCONF = "aradus.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["aradus.templatetags.console", "django.templatetags.static"],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+USE_I18N = False
+TIME_ZONE = env.str("ARADUS_TIME_ZONE", "UTC")
+FORMAT_MODULE_PATH = "aradus.console.formats"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# A review form posts every cell of every line.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
+
+AUTH_USER_MODEL = "aradus.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "admin:login"
+LOGIN_REDIRECT_URL = "/"
+
+
+def _database(role: str) -> dict[str, Any]:
+    if PRIVATE_DATABASE:
+        address = {"NAME": "aradus", "USER": f"aradus_{role}", "HOST": str(HOME.socket_folder), "PORT": 5432}
+    elif role == "runtime":
+        address = env.db_url("DATABASE_URL")
+    elif env.str("DATABASE_OWNER_URL", ""):
+        address = env.db_url("DATABASE_OWNER_URL")
+    else:
+        raise StartupError(
+            "The database needs migrating, which takes its owner role: set DATABASE_OWNER_URL. "
+            "`aradus prepare_database` creates both roles and prints both URLs."
+        )
+    return {
+        **address,
+        "ENGINE": "django_rls.backends.postgresql",
+        "CONN_MAX_AGE": 600,
+        "CONN_HEALTH_CHECKS": True,
+    }
+
+
+PRIVATE_DATABASE = not env.str("DATABASE_URL", "")
+RUNTIME_ROLE = _database("runtime").get("USER", "")
+DATABASES = {"default": _database(env.str("ARADUS_CONNECT_AS", "runtime"))}
+DJANGO_RLS = {"REQUIRE_CONTEXT": True, "STRICT_MIGRATE_RLS": True}
+
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "intake.storage.DurableStorage", "OPTIONS": {"location": HOME.path / "files"}},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if _bucket := env.str("ARADUS_S3_BUCKET", ""):
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {"bucket_name": _bucket, "endpoint_url": env.str("ARADUS_S3_ENDPOINT", "") or None},
+    }
+
+# One task at a time, with no prefetch: a task's retry clock runs while it waits in memory.
+Q_CLUSTER = {
+    "name": "aradus",
+    "orm": "default",
+    "poll": 0.05,
+    "bulk": 1,
+    "queue_limit": 1,
+    "save_limit": -1,
+    "ack_failures": True,
+    "catch_up": False,
+    "scheduler": False,
+    "recycle": 5000,
+    "max_rss": 1_000_000,
+    "timeout": 120,
+    "retry": 480,
+    "log_level": "WARNING",
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["aradus.api.access.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PAGINATION_CLASS": "aradus.api.paging.NewestFirst",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "aradus.api.problems.from_exception",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Aradus",
+    "VERSION": __version__,
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": ["aradus.api.problems.describe", "pipeline.api.schemas.describe"],
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

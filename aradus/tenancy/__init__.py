@@ -1,0 +1,1 @@
+"""Organizations, their members, and the database rules that keep one's rows from another."""

@@ -1,0 +1,65 @@
+"""What tenant tables are made of. `aradus.tenancy.guards` turns these declarations into database rules."""
+
+from typing import Any, ClassVar, TypeVar
+
+from django.db import models
+from django.db.models.functions import Now
+from django_rls.models import RLSModel
+from django_rls.policies import CustomPolicy
+from uuid6 import uuid7
+
+from aradus.tenancy.actors import ActorType, Signature
+from aradus.tenancy.context import current_organization_id
+
+_Set = TypeVar("_Set", contravariant=True)
+_Get = TypeVar("_Get", covariant=True)
+
+# The stock TenantPolicy casts to integer. The subquery makes PostgreSQL read the setting once per statement.
+OWN_ROWS = "organization_id = (SELECT NULLIF(current_setting('rls.tenant_id', true), '')::uuid)"
+
+
+class TenantModel(RLSModel):
+    id = models.UUIDField(primary_key=True, default=uuid7, editable=False)
+    organization = models.ForeignKey(
+        "aradus.Organization",
+        on_delete=models.PROTECT,
+        default=current_organization_id,
+        editable=False,
+        db_index=False,
+        related_name="+",
+    )
+    created_at = models.DateTimeField(db_default=Now(), editable=False)
+
+    changeable: ClassVar[tuple[str, ...] | None] = None
+    """Set to make the table append-only: no row is deleted, and only these fields are ever updated."""
+    agreeing: ClassVar[dict[str, str]] = {}
+    """Keys whose target must also have the same value in a column. The target is unique on (column, id)."""
+
+    class Meta:
+        abstract = True
+        rls_policies = [CustomPolicy("own_organization", OWN_ROWS)]
+
+
+class TenantKey(models.ForeignKey[_Set, _Get]):
+    """A reference between tenant tables, enforced on (organization, id).
+
+    A plain foreign key would accept another tenant's row, because key checks see past row-level security.
+    """
+
+    def __init__(self, to: Any, **options: Any) -> None:
+        super().__init__(to, **{"on_delete": models.PROTECT, **options, "db_constraint": False})
+
+
+class Attributed(TenantModel):
+    """A row that says who caused it. The name is copied so that history survives a member's leaving."""
+
+    actor_type = models.CharField(choices=ActorType)
+    actor_id = models.UUIDField(null=True, blank=True)
+    actor_name = models.CharField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def signature(self) -> Signature:
+        return Signature(actor_type=self.actor_type, actor_id=self.actor_id, actor_name=self.actor_name)

@@ -1,0 +1,40 @@
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from aradus.api import problems
+from aradus.runtime.health import healthz
+from aradus.tenancy.views import sign_in
+
+urlpatterns = [
+    path("healthz", healthz),
+    path("sign-in/<str:secret>", sign_in, name="sign_in"),
+    path("v1/openapi.json", SpectacularJSONAPIView.as_view()),
+    path("v1/", include("identity.api")),
+    path("v1/", include("pipeline.api.urls")),
+    path("v1/", include("settlement.api")),
+    path("", admin.site.urls),
+]
+
+
+def handler404(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/v1/"):
+        return problems.not_found()
+    return _page(request, 404, "Not found", "There is nothing at this address in your organization.")
+
+
+def handler403(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _page(request, 403, "Not allowed", "Your role does not allow this. An admin can change it.")
+
+
+def handler500(request: HttpRequest) -> HttpResponse:
+    detail = "Something went wrong on our side. It is safe to try again."
+    if request.path.startswith("/v1/"):
+        return problems.problem(500, "server_error", detail)
+    return _page(request, 500, "Server error", detail)
+
+
+def _page(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
+    return render(None, "console/error.html", {"title": title, "detail": detail}, status=status)

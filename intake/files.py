@@ -1,0 +1,59 @@
+"""Reading and writing stored bytes. A key starts with the organization, so tenants share no file."""
+
+import hashlib
+from collections.abc import Callable
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from aradus.tenancy.context import current_organization_id
+from intake.models import Artifact, Rendition
+
+
+def content_hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def store(content: bytes, mime: str) -> Artifact:
+    """The bytes are safe before the row exists. Writing known bytes again mends a lost or damaged file."""
+    digest = content_hash(content)
+    key = f"{current_organization_id()}/originals/{digest[:2]}/{digest}"
+    default_storage.save(key, ContentFile(content))
+    values = {"byte_size": len(content), "mime": mime, "storage_key": key}
+    return Artifact.objects.get_or_create(content_hash=digest, defaults=values)[0]
+
+
+def original(artifact: Artifact) -> bytes:
+    return _read(artifact.storage_key)
+
+
+def readable(artifact: Artifact) -> bytes:
+    return find(artifact, Rendition.Kind.UNLOCKED) or original(artifact)
+
+
+def find(artifact: Artifact, kind: Rendition.Kind, locator: str = "") -> bytes | None:
+    row = artifact.renditions.filter(kind=kind, locator=locator).first()
+    try:
+        return _read(row.storage_key) if row else None
+    except FileNotFoundError:
+        return None
+
+
+def keep(artifact: Artifact, kind: Rendition.Kind, content: bytes, locator: str = "") -> bytes:
+    digest = artifact.content_hash
+    key = f"{artifact.organization_id}/renditions/{digest[:2]}/{digest}.{kind}{locator}"
+    default_storage.save(key, ContentFile(content))
+    row = Rendition(artifact=artifact, kind=kind, locator=locator, storage_key=key)
+    Rendition.objects.bulk_create([row], ignore_conflicts=True)
+    return content
+
+
+def rendition(
+    artifact: Artifact, kind: Rendition.Kind, make: Callable[[], bytes], locator: str = ""
+) -> bytes:
+    return find(artifact, kind, locator) or keep(artifact, kind, make(), locator)
+
+
+def _read(key: str) -> bytes:
+    with default_storage.open(key) as file:
+        return file.read()

@@ -1,0 +1,36 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
+
+from aradus.console.pages import RecordAdmin
+from pipeline.inbox import queries
+from pipeline.inbox import screen as inbox
+from pipeline.inbox.models import WorkItem
+from pipeline.review import screen as review
+from pipeline.review import sources
+
+
+@admin.register(WorkItem)
+class WorkItemAdmin(RecordAdmin):
+    def get_queryset(self, request: HttpRequest) -> QuerySet[WorkItem]:
+        return queries.items().select_related("document", "run")
+
+    def get_urls(self) -> list[URLPattern]:
+        page_image = "documents/<uuid:document_id>/pages/<int:number>.jpg"
+        return [
+            *super().get_urls(),
+            path("upload/", self.admin_site.admin_view(require_POST(inbox.upload)), name="upload"),
+            self.action_path("try-again/", inbox.try_again, "try_again"),
+            self.action_path("archive/", inbox.archive, "archive"),
+            self.row_path("original", sources.original, "original"),
+            self.row_path(page_image, sources.page_image, "page_image", cacheable=True),
+            self.row_path("tasks/<uuid:task_id>/parties/", review.search_parties, "search_parties"),
+        ]
+
+    def changelist_view(self, request: HttpRequest, extra_context: object = None) -> HttpResponse:
+        return inbox.show(request)
+
+    def detail(self, request: HttpRequest, row: WorkItem) -> HttpResponse:
+        return review.show(request, row)

@@ -1,0 +1,1 @@
+"""Extractions, schemas and tasks over HTTP."""

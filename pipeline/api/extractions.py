@@ -1,0 +1,137 @@
+from dataclasses import replace
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.parsers import FormParser, JSONParser, MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import GenericViewSet
+
+from aradus.api.paging import chosen
+from aradus.errors import Refused
+from aradus.tenancy.actors import Actor
+from intake.models import Delivery
+from intake.operations import Arrival
+from pipeline.api import results
+from pipeline.api.schemas import RESULT, RESULT_PAGE
+from pipeline.inbox.models import WorkItem
+from pipeline.reading.inputs.limits import MAX_BYTES
+from pipeline.review import operations as review
+from pipeline.runs import advancing, receiving
+
+MAX_KEY_LENGTH = 255
+
+
+class UploadSerializer(serializers.Serializer[None]):
+    file = serializers.FileField(allow_empty_file=True)
+    schema_id = serializers.ChoiceField(["invoice_v4", "invoice_v3"], required=False, allow_blank=True)
+
+
+class AcceptedSerializer(serializers.Serializer[None]):
+    extraction_id = serializers.UUIDField()
+    status = serializers.ChoiceField(list(results.WITH_STATUS))
+
+
+class ReviewSerializer(serializers.Serializer[None]):
+    reviewer = serializers.CharField(
+        max_length=200, required=False, help_text="Recorded with the token's name."
+    )
+    corrections = serializers.DictField(
+        default=dict, help_text="New values by field. A table is given whole."
+    )
+    confirmed = serializers.ListField(child=serializers.CharField(), default=list)
+
+
+class RetrySerializer(serializers.Serializer[None]):
+    password = serializers.CharField(
+        default="", trim_whitespace=False, help_text="For a locked PDF; not stored."
+    )
+
+
+class Extractions(GenericViewSet[WorkItem]):
+    queryset = WorkItem.objects.none()
+    parser_classes = (JSONParser, MultiPartParser, FormParser)
+    lookup_value_converter = "uuid"
+
+    @extend_schema(
+        request={"multipart/form-data": UploadSerializer},
+        responses={202: AcceptedSerializer},
+        parameters=[OpenApiParameter("Idempotency-Key", str, OpenApiParameter.HEADER)],
+    )
+    def create(self, request: Request) -> Response:
+        """Takes in a file. The answer comes once the file is safely stored; the same bytes keep their id."""
+        # Far past the limit it is refused unread. Nearer, the sender finishes and so is sure to see the answer.
+        if (length := request.headers.get("Content-Length", "")).isdecimal() and int(length) > 4 * MAX_BYTES:
+            receiving.check_size(int(length))
+        form = UploadSerializer(data=request.data)
+        for name in ("uri", "callback_url"):
+            if isinstance(request.data, dict) and request.data.get(name):
+                raise Refused(
+                    f"{name} is not supported. Send the file, and poll for the result.", code="unsupported"
+                )
+        form.is_valid(raise_exception=True)
+        file, key = form.validated_data.pop("file"), request.headers.get("Idempotency-Key", "")
+        if len(key) > MAX_KEY_LENGTH:
+            raise Refused(f"An Idempotency-Key may have {MAX_KEY_LENGTH} characters.", code="invalid")
+        receiving.check_size(file.size)
+        arrival = Arrival(file.read(), file.name, Delivery.Channel.API, key, dict(form.validated_data))
+        item, _ = receiving.receive(actor=Actor.from_request(request), arrival=arrival)
+        return Response({"extraction_id": item.id, "status": results.status(item)}, status=202)
+
+    @extend_schema(
+        responses={200: RESULT_PAGE},
+        parameters=[
+            OpenApiParameter("status", enum=list(results.WITH_STATUS)),
+            OpenApiParameter("limit", int),
+            OpenApiParameter("cursor"),
+        ],
+        operation_id="extractions_list",
+    )
+    def list(self, request: Request) -> Response:
+        """Results, newest first."""
+        items = results.extractions()
+        if status := chosen(request, "status", results.WITH_STATUS):
+            items = items.filter(results.WITH_STATUS[status])
+        return self.get_paginated_response(
+            results.describe(request, [*(self.paginate_queryset(items) or [])])
+        )
+
+    @extend_schema(responses={200: RESULT})
+    def retrieve(self, request: Request, pk: UUID) -> Response:
+        """One result, with its values as they stand after any review."""
+        return Response(results.describe(request, [_item(pk)])[0])
+
+    @extend_schema(request={"application/json": ReviewSerializer}, responses={200: RESULT})
+    @action(detail=True, methods=["post"])
+    def review(self, request: Request, pk: UUID) -> Response:
+        """Corrects and confirms fields. A record that was already written follows the correction."""
+        item, body, actor = _item(pk), _valid(ReviewSerializer, request), Actor.from_request(request)
+        if reviewer := body.get("reviewer"):
+            actor = replace(actor, name=f"{reviewer} (via {actor.name})")
+        review.review(
+            actor=actor, item_id=item.id, corrections=body["corrections"], confirmed=body["confirmed"]
+        )
+        advancing.advance_now(item.id)
+        return self.retrieve(request, pk)
+
+    @extend_schema(request={"application/json": RetrySerializer}, responses={202: AcceptedSerializer})
+    @action(detail=True, methods=["post"])
+    def retry(self, request: Request, pk: UUID) -> Response:
+        """Tries a failed extraction again."""
+        item, body = _item(pk), _valid(RetrySerializer, request)
+        receiving.try_again(actor=Actor.from_request(request), item=item, password=body["password"])
+        return Response({"extraction_id": item.id, "status": results.status(_item(pk))}, status=202)
+
+
+def _item(pk: UUID) -> WorkItem:
+    return get_object_or_404(results.extractions(), pk=pk)
+
+
+def _valid(serializer: type[serializers.Serializer[None]], request: Request) -> dict[str, Any]:
+    form = serializer(data=request.data)
+    form.is_valid(raise_exception=True)
+    return dict(form.validated_data)

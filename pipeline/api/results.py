@@ -1,0 +1,82 @@
+"""Work items as the API's extraction results."""
+
+from collections import defaultdict
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+from rest_framework.request import Request
+
+from aradus.api.paging import absolute
+from pipeline.inbox.models import WorkItem
+from pipeline.proposals import standing
+from pipeline.proposals.standing import Standings
+from pipeline.reading import publishing, schemas
+from pipeline.reading.results import Reading
+from pipeline.records import queries as records
+
+Json = dict[str, Any]
+
+WITH_STATUS = {
+    "failed": Q(failure__gt=""),
+    "queued": Q(failure="", flagged=None),
+    "needs_review": Q(failure="", flagged__gt=0),
+    "done": Q(failure="", flagged=0),
+}
+
+
+def extractions() -> QuerySet[WorkItem]:
+    return WorkItem.objects.filter(delivery__isnull=False, deleted_at=None).select_related(
+        "delivery", "document"
+    )
+
+
+def status(item: WorkItem) -> str:
+    if item.failure:
+        return "failed"
+    return "queued" if item.flagged is None else "needs_review" if item.flagged else "done"
+
+
+def describe(request: Request, items: list[WorkItem]) -> list[Json]:
+    read = [item for item in items if item.flagged is not None]
+    runs = standing.of_runs(item.run_id for item in read if item.run_id)
+    bound: dict[UUID, list[Json]] = defaultdict(list)
+    for binding in records.of_items(item.id for item in read):
+        record = {"type": binding.object_type.partition(".")[2], "id": binding.business_object_id}
+        bound[binding.item_id].append(record | {"binding": binding.kind})
+    return [
+        {
+            "extraction_id": item.id,
+            **_result(item, runs.get(item.run_id) if item.run_id else None),
+            "review_url": absolute(request, reverse("admin:pipeline_workitem_change", args=[item.id])),
+            "records": bound[item.id],
+            "other_documents": [],
+        }
+        for item in items
+    ]
+
+
+def _result(item: WorkItem, standings: Standings | None) -> Json:
+    name = item.delivery.file_name if item.delivery else ""
+    if item.failure:
+        return publishing.failure(name, item.failure_code, item.failure)
+    if standings is None or item.document is None:
+        return publishing.without_reading(name, "queued")
+    found, document = standing.fields(standings), item.document
+    fields = {
+        each: found[each].as_reading()
+        for each in schemas.properties_for(document.document_type)
+        if each in found
+    }
+    if fields["document_type"].value != document.document_type:
+        return publishing.without_reading(name, "queued")
+    result = publishing.result(
+        name, Reading((document.first_page, document.last_page), fields), item.schema_id
+    )
+    for each, published in result["fields"].items():
+        decision = found[each].decision
+        published["decided_by"] = decision and {"type": decision.actor_type, "name": decision.actor_name}
+        # A value that the schema asked for cannot hold stays null, but a person has now seen that.
+        published["flagged"] &= not found[each].by_person
+    return result | {"status": status(item)}

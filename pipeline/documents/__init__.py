@@ -1,0 +1,1 @@
+"""Documents, their types and their families of versions."""

@@ -1,0 +1,60 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from aradus.records.models import BusinessRecord
+from aradus.registry import Registry
+from pipeline.reading import schemas
+from pipeline.records.models import EvidenceBinding, Materialization
+
+if TYPE_CHECKING:
+    from pipeline.runs.case import Case
+
+
+class Applied(NamedTuple):
+    record: BusinessRecord
+    kind: EvidenceBinding.Kind
+    family_key: str | None = None
+    """Set when the document is a version of the record, and not only evidence for it."""
+    is_current: bool = True
+
+
+@dataclass(frozen=True)
+class Effect:
+    """How a type's accepted values become a record. Each step runs with the work item locked."""
+
+    target_type: str
+    examine: Callable[["Case"], Any]
+    """Works out what would be written, and asks on the case whatever a person must settle first."""
+    apply: Callable[["Case", Any, Materialization], Applied]
+    """Given what `examine` returned, in the same transaction, once nothing is asked."""
+    retract: Callable[["Case"], None]
+    """Undoes the writes of the item's documents, now that it has become something else."""
+
+
+class Headline(NamedTuple):
+    """The fields that an inbox row shows."""
+
+    counterparty_name: str
+    number: str
+    total: str = ""
+    currency: str = ""
+    due_on: str = ""
+
+
+@dataclass(frozen=True)
+class DocumentType:
+    name: str
+    label: str
+    headline: Headline
+    required: tuple[str, ...] = ()
+    """Fields without which its record cannot be written."""
+    effect: Effect | None = None
+    """None for a type that is only kept as evidence."""
+
+    @property
+    def properties(self) -> dict[str, schemas.Schema]:
+        return schemas.properties_for(self.name)
+
+
+document_types = Registry[DocumentType]()

@@ -1,0 +1,1 @@
+"""Work items: one row in the inbox for each document."""

@@ -1,0 +1,72 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+from aradus.money import PRECISION
+from aradus.records.models import BusinessRecord
+from aradus.tenancy.tables import TenantKey
+from intake.models import Delivery
+from pipeline.documents.models import Document
+from pipeline.runs.models import Run
+
+
+class WorkItem(BusinessRecord):
+    """Its id is the extraction id. Whatever changes a document's decisions or records locks this row first."""
+
+    class Status(models.TextChoices):
+        """Progress through the pipeline only. Archiving, snoozing and deleting never touch it."""
+
+        NEW = "new"
+        IN_PROGRESS = "in_progress"
+        AWAITING_REVIEW = "awaiting_review"
+        SUBMITTED = "submitted"
+        ERROR = "error"
+
+    delivery = TenantKey(Delivery, null=True, related_name="items")
+    document = TenantKey(Document, null=True, related_name="+")
+    run = TenantKey(Run, null=True, related_name="+", help_text="The file's run, then the document's.")
+    status = models.CharField(choices=Status, default=Status.NEW)
+    failure_code = models.CharField(blank=True)
+    failure = models.TextField(blank=True)
+    schema_id = models.CharField(blank=True, help_text="The schema that the API's caller asked for.")
+    version = models.PositiveIntegerField(
+        default=0, help_text="Counts changes, so that a stale form is noticed."
+    )
+
+    archived_at = models.DateTimeField(null=True)
+    snoozed_until = models.DateTimeField(null=True)
+    deleted_at = models.DateTimeField(null=True)
+    assignee = models.ForeignKey(
+        settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+"
+    )
+
+    # Copied from the decided values and open tasks, so that a list needs nothing else.
+    document_type = models.CharField(blank=True)
+    number = models.CharField(blank=True)
+    counterparty_name = models.CharField(blank=True)
+    total = models.DecimalField(**PRECISION, null=True)
+    currency = models.CharField(blank=True)
+    due_on = models.DateField(null=True)
+    flagged = models.PositiveSmallIntegerField(
+        null=True, help_text="Undecided fields; null until it is read."
+    )
+    questions = models.PositiveSmallIntegerField(default=0)
+    wanted = models.CharField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "inbox"
+        indexes = [
+            models.Index(
+                name="items_on_the_desk", fields=["organization", "id"], condition=Q(archived_at=None)
+            ),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                name="item_in_error_has_a_cause", condition=~Q(status="error") | ~Q(failure="")
+            ),
+        ]
+
+    @property
+    def title(self) -> str:
+        named = " ".join(filter(None, [self.counterparty_name, self.number]))
+        return named or (self.delivery.file_name if self.delivery else self.wanted)

@@ -1,0 +1,20 @@
+from pipeline.documents.models import Document, Family, FamilyMember
+from pipeline.inbox.models import WorkItem
+from pipeline.proposals.models import Decision, Proposal
+from pipeline.records.models import EvidenceBinding, Materialization
+from pipeline.runs.models import Run, StageExecution
+from pipeline.tasks.models import Task
+
+__all__ = [
+    "Decision",
+    "Document",
+    "EvidenceBinding",
+    "Family",
+    "FamilyMember",
+    "Materialization",
+    "Proposal",
+    "Run",
+    "StageExecution",
+    "Task",
+    "WorkItem",
+]

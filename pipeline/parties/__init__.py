@@ -1,0 +1,1 @@
+"""Settling which party a document names."""

@@ -1,0 +1,1 @@
+"""What the machine proposed, and what was decided about it."""

@@ -1,0 +1,85 @@
+"""Where each proposal of a run stands: its latest pass, with its latest decision."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from pipeline.proposals.models import Decision, Proposal
+from pipeline.reading.results import Alternative, FieldReading, Source
+
+
+@dataclass
+class Standing:
+    proposal: Proposal
+    decision: Decision | None = None
+
+    @property
+    def corrected(self) -> bool:
+        return self.decision is not None and self.decision.verdict == Decision.Verdict.CORRECT
+
+    @property
+    def settled(self) -> bool:
+        return self.corrected or (
+            self.decision is not None and self.decision.verdict == Decision.Verdict.ACCEPT
+        )
+
+    @property
+    def by_person(self) -> bool:
+        return self.decision is not None and self.decision.by_person
+
+    @property
+    def value(self) -> Any:
+        return self.decision.decided_value if self.decision and self.corrected else self.proposal.proposed
+
+    @property
+    def source_ref(self) -> dict[str, Any]:
+        return self.decision.source_ref if self.decision and self.corrected else self.proposal.source_ref
+
+    def as_reading(self) -> FieldReading:
+        features, place = self.proposal.features, self.source_ref
+        return FieldReading(
+            value=self.value,
+            confidence=1.0 if self.by_person else self.proposal.confidence or 0.0,
+            flagged=not self.settled,
+            reasons=[] if self.settled else features.get("reasons", []),
+            source=_source(place.get("source")),
+            alternatives=[Alternative(value, _source(at)) for value, at in features.get("alternatives", [])],
+            cells=[{name: Source(*at) for name, at in row.items()} for row in place.get("cells", [])],
+            first_pass=FieldReading(None, 0.0, True) if self.proposal.pass_no > 1 else None,
+        )
+
+
+Standings = dict[tuple[str, str], Standing]
+"""By proposal type and subject."""
+
+
+def of_runs(run_ids: Iterable[UUID]) -> dict[UUID, Standings]:
+    proposals = list(Proposal.objects.filter(run__in=list(run_ids)).order_by("pass_no", "id"))
+    decisions = list(Decision.objects.filter(proposal__in=[each.id for each in proposals]))
+    superseded = {each.supersedes_id for each in decisions}
+    latest = {each.proposal_id: each for each in decisions if each.id not in superseded}
+    runs: dict[UUID, Standings] = defaultdict(dict)
+    for each in proposals:
+        runs[each.run_id][each.proposal_type, each.subject] = Standing(each, latest.get(each.id))
+    return runs
+
+
+def of_decisions(decision_ids: list[UUID]) -> Standings:
+    """As things stood when those decisions were the latest."""
+    decisions = (
+        Decision.objects.filter(id__in=decision_ids).select_related("proposal").order_by("proposal_id")
+    )
+    return {
+        (each.proposal.proposal_type, each.proposal.subject): Standing(each.proposal, each)
+        for each in decisions
+    }
+
+
+def fields(standings: Standings) -> dict[str, Standing]:
+    return {subject: each for (kind, subject), each in standings.items() if kind == Proposal.Type.FIELD}
+
+
+def _source(stored: list[Any] | None) -> Source | None:
+    return Source(*stored) if stored else None

@@ -1,0 +1,1 @@
+"""What ties a document to the business records that were written from it."""

@@ -1,0 +1,61 @@
+"""Writing a decided document to its record, exactly once for each set of values."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from aradus.digests import digest
+from pipeline.documents import families
+from pipeline.documents.types import Effect, document_types
+from pipeline.records.models import EvidenceBinding, Materialization
+from pipeline.runs.case import Case
+
+
+def materialize(case: Case, effect: Effect | None, plan: Any) -> None:
+    _retract_other_effects(case, effect)
+    if effect is None:
+        return
+    settled = {key: each for key, each in case.standings.items() if each.settled}
+    accepted = digest(sorted((key, digest(each.value)) for key, each in settled.items()))
+    latest = case.document.materializations.filter(target_type=effect.target_type).order_by("sequence").last()
+    if latest and latest.digest == accepted:
+        return
+    materialization = Materialization.objects.create(
+        run=case.run,
+        document=case.document,
+        target_type=effect.target_type,
+        sequence=latest.sequence + 1 if latest else 1,
+        digest=accepted,
+        decision_ids=[each.decision.id for each in settled.values() if each.decision],
+    )
+    applied = effect.apply(case, plan, materialization)
+    _written_bindings(case).update(superseded_at=timezone.now())
+    EvidenceBinding.objects.create(
+        document=case.document,
+        business_object_id=applied.record.id,
+        object_type=applied.record._meta.label_lower,
+        kind=applied.kind,
+        materialization=materialization,
+    )
+    if applied.family_key is None:
+        families.leave(case.document)
+    else:
+        families.join(case.document, applied.family_key, as_head=applied.is_current)
+
+
+def _retract_other_effects(case: Case, effect: Effect | None) -> None:
+    if case.document.generation == 1:
+        return
+    for binding in _written_bindings(case).select_related("document"):
+        earlier = document_types[binding.document.document_type].effect
+        if earlier and earlier is not effect:
+            earlier.retract(case)
+            families.leave(case.document)
+            _written_bindings(case).filter(id=binding.id).update(superseded_at=timezone.now())
+
+
+def _written_bindings(case: Case) -> QuerySet[EvidenceBinding]:
+    return EvidenceBinding.objects.filter(
+        document__item=case.item, materialization__isnull=False, superseded_at=None
+    )

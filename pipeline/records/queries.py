@@ -1,0 +1,16 @@
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.db.models import F, QuerySet
+
+from pipeline.records.models import EvidenceBinding
+
+
+def of_items(item_ids: Iterable[UUID]) -> QuerySet[EvidenceBinding]:
+    live = EvidenceBinding.objects.filter(document__item__in=list(item_ids), superseded_at=None)
+    return live.select_related("business_object").annotate(item_id=F("document__item")).order_by("id")
+
+
+def of_record(record_id: UUID) -> QuerySet[EvidenceBinding]:
+    live = EvidenceBinding.objects.filter(business_object=record_id, superseded_at=None)
+    return live.select_related("document__delivery").order_by("id")

@@ -1,0 +1,40 @@
+from aradus.console.navigation import MenuItem, menu
+from aradus.outbox.events import Subscriber, subscribers
+from aradus.outbox.models import Queue
+from aradus.policies.types import PolicyType, policy_types
+from pipeline.documents.types import DocumentType, Headline, document_types
+from pipeline.parties import answers
+from pipeline.review import operations as review
+from pipeline.runs import advancing, progress, reading
+from pipeline.runs.autonomy import AutonomyForm
+from pipeline.tasks.kinds import task_kinds
+
+menu.register(MenuItem("Inbox", "inbox", "admin:pipeline_workitem_changelist", position=10))
+policy_types.register(PolicyType("autonomy", "Automation", AutonomyForm))
+document_types.register(DocumentType("other", "Other document", Headline("issuer_name", "document_number")))
+task_kinds.register(review.FIELD, review.SUBMIT, answers.ENTITY)
+subscribers.register(
+    Subscriber(
+        "Read a file",
+        progress.FILE_RECEIVED,
+        reading.read_if_quick,
+        on_give_up=reading.give_up,
+        on_retry=advancing.on_retry,
+    ),
+    Subscriber(
+        "Read a scan or a long file",
+        progress.FILE_IS_SLOW,
+        reading.read_slowly,
+        queue=Queue.SLOW,
+        on_give_up=reading.give_up,
+        on_retry=advancing.on_retry,
+    ),
+    Subscriber(
+        "Ask or record",
+        progress.DOCUMENT_DECIDED,
+        advancing.on_decision,
+        on_give_up=advancing.give_up,
+        on_retry=advancing.on_retry,
+    ),
+    Subscriber("Match waiting documents", "party.changed", answers.reconsider),
+)

@@ -1,0 +1,1 @@
+"""The stages that take a file from arrival to record."""

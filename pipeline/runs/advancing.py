@@ -1,0 +1,100 @@
+"""The second stage: ask what is still open or, when nothing is, write the record.
+
+It works from the stored decisions alone, so it may run any number of times and after any change.
+"""
+
+import logging
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from aradus.outbox.events import Payload
+from aradus.records import audit
+from aradus.tenancy.actors import WORKER
+from pipeline.inbox import operations as inbox
+from pipeline.inbox.models import WorkItem
+from pipeline.records import operations as records
+from pipeline.runs import progress
+from pipeline.runs.case import Case
+from pipeline.runs.models import Run
+from pipeline.tasks import asking
+from pipeline.tasks.kinds import Choice, Question
+
+logger = logging.getLogger(__name__)
+
+SUBMIT = Question("submit", "Ready to be recorded", [Choice("submit", "Record it", proposed=True)])
+AT_REST = (WorkItem.Status.SUBMITTED, WorkItem.Status.ERROR)
+
+
+def on_decision(payload: Payload) -> None:
+    advance(payload["item"])
+
+
+@transaction.atomic
+def advance(item_id: UUID | str) -> None:
+    case = Case.lock(item_id)
+    if not case.is_read or case.item.status in AT_REST or case.item.deleted_at:
+        return
+    if case.values["document_type"] != case.document.document_type:
+        asking.reconcile(case.item, case.tasks, [])
+        progress.read_again(case.item)
+        return
+    if case.flagged:
+        case.ask(_about_fields(case))
+    effect = case.type.effect
+    plan = effect.examine(case) if effect else None
+    if not case.policy("autonomy")["write_records"] and not case.answered(SUBMIT.kind):
+        case.ask(SUBMIT)
+    asking.reconcile(case.item, case.tasks, case.questions)
+    if case.questions:
+        progress.set_status(case.run, Run.Status.WAITING_REVIEW)
+        reopened = {"archived_at": None} if case.item.status == WorkItem.Status.IN_PROGRESS else {}
+        inbox.update(case.item, status=WorkItem.Status.AWAITING_REVIEW, **reopened, **_headline(case))
+    else:
+        records.materialize(case, effect, plan)
+        progress.set_status(case.run, Run.Status.COMPLETED)
+        inbox.update(
+            case.item, status=WorkItem.Status.SUBMITTED, archived_at=timezone.now(), **_headline(case)
+        )
+
+
+def advance_now(item_id: UUID) -> None:
+    """Spares a person the wait for a worker. The same step is already queued, and is retried there."""
+    try:
+        advance(item_id)
+    except Exception as error:
+        logger.warning("Item %s is left to the queue after %s.", item_id, type(error).__name__)
+
+
+def give_up(payload: Payload, cause: str) -> None:
+    item = inbox.lock(payload["item"])
+    if item.status != WorkItem.Status.SUBMITTED:
+        failure = f"Its record could not be written. {cause}"
+        inbox.update(item, status=WorkItem.Status.ERROR, failure_code="recording_failed", failure=failure)
+        audit.record(WORKER, "item.failed", f"could not write its record: {cause}", about=item.id)
+
+
+def on_retry(payload: Payload) -> None:
+    progress.retry(inbox.lock(payload["item"]))
+
+
+def _about_fields(case: Case) -> Question:
+    titles = [case.type.properties[name]["title"].lower() for name in case.flagged]
+    named = ", ".join(titles[:3]) + (f" and {len(titles) - 3} more" if len(titles) > 3 else "")
+    choices = [Choice("confirm", "The values are right", proposed=True)]
+    return Question("field", f"Check the {named}", choices, payload={"fields": case.flagged})
+
+
+def _headline(case: Case) -> dict[str, Any]:
+    values = case.values
+    shown = {column: values.get(name) for column, name in case.type.headline._asdict().items()}
+    return {
+        **shown,
+        **{column: shown[column] or "" for column in ("counterparty_name", "number", "currency")},
+        "document_type": case.type.name,
+        "flagged": len(case.flagged),
+        "questions": sum(question is not SUBMIT for question in case.questions),
+        "wanted": " · ".join(question.summary for question in case.questions),
+    }

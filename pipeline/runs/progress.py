@@ -1,0 +1,56 @@
+"""The moves of a work item from one stage to the next. The caller holds the item's lock."""
+
+from aradus import __version__
+from aradus.outbox import events
+from aradus.policies import operations as policies
+from intake.models import Artifact
+from pipeline.inbox import operations as inbox
+from pipeline.inbox.models import WorkItem
+from pipeline.runs.models import Run
+
+FILE_RECEIVED = "artifact.received"
+FILE_IS_SLOW = "artifact.needs_slow_reading"
+DOCUMENT_DECIDED = "document.decided"
+
+
+def open_file_run(artifact: Artifact, purpose: Run.Purpose) -> Run:
+    return Run.objects.create(
+        artifact=artifact, purpose=purpose, code_version=__version__, policy_snapshot=policies.take_snapshot()
+    )
+
+
+def set_status(run: Run, status: Run.Status) -> None:
+    if run.status != status:
+        run.status = status
+        run.save(update_fields=["status"])
+
+
+def read_again(item: WorkItem) -> None:
+    assert item.delivery is not None
+    assert item.run is not None
+    if item.run.status != Run.Status.FAILED:
+        set_status(item.run, Run.Status.SUPERSEDED)
+    run = open_file_run(item.delivery.artifact, Run.Purpose.REPROCESS)
+    inbox.update(item, run=run, status=WorkItem.Status.IN_PROGRESS, failure="", failure_code="", flagged=None)
+    events.emit(FILE_RECEIVED, item=str(item.id), run=str(run.id))
+
+
+def resume(item: WorkItem) -> None:
+    """After a person's decision. An item in error stays there until its failed job is retried."""
+    if item.status == WorkItem.Status.ERROR:
+        inbox.update(item, version=item.version + 1)
+        return
+    inbox.update(item, version=item.version + 1, status=WorkItem.Status.IN_PROGRESS)
+    look_again(item)
+
+
+def look_again(item: WorkItem) -> None:
+    events.emit(DOCUMENT_DECIDED, item=str(item.id))
+
+
+def retry(item: WorkItem) -> None:
+    if item.status == WorkItem.Status.ERROR:
+        inbox.update(item, status=WorkItem.Status.IN_PROGRESS, failure="", failure_code="")
+        look_again(item)
+    elif item.failure:
+        read_again(item)

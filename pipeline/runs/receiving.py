@@ -1,0 +1,73 @@
+"""The one way in. Every channel hands its files to `receive`."""
+
+from django.db import transaction
+
+from aradus import locks
+from aradus.errors import Conflict, Refused, TooLarge
+from aradus.outbox import events
+from aradus.records import audit
+from aradus.records import operations as records
+from aradus.tenancy.actors import Actor, Right
+from intake import files
+from intake import operations as intake
+from intake.models import Delivery, Rendition
+from pipeline.documents.pages import MUPDF
+from pipeline.inbox import operations as inbox
+from pipeline.inbox.models import WorkItem
+from pipeline.reading import inputs
+from pipeline.reading.inputs import limits
+from pipeline.reading.results import Unreadable
+from pipeline.runs import progress
+from pipeline.runs.models import Run
+
+
+def check_size(size: int) -> None:
+    """Anything else that is wrong with a file is found after it has been stored."""
+    try:
+        limits.check_size(size)
+    except Unreadable as fault:
+        raise (TooLarge if size else Refused)(fault.message, code=fault.code) from fault
+
+
+@transaction.atomic
+def receive(*, actor: Actor, arrival: intake.Arrival) -> tuple[WorkItem, bool]:
+    """Returns the file's work item, and whether the file is new. Once this commits, the file cannot be lost."""
+    check_size(len(arrival.content))
+    delivery, is_new_delivery = intake.deliver(
+        actor=actor, arrival=arrival, mime=inputs.sniff(arrival.content)
+    )
+    locks.hold("file", delivery.artifact_id)
+    item = WorkItem.objects.filter(delivery__artifact=delivery.artifact_id).order_by("id").first()
+    schema_id = arrival.requested.get("schema_id", "")
+    if item is None:
+        return _open(actor, delivery, schema_id), True
+    if is_new_delivery and schema_id not in ("", item.schema_id):
+        inbox.update(item, schema_id=schema_id)
+    return item, False
+
+
+def _open(actor: Actor, delivery: Delivery, schema_id: str) -> WorkItem:
+    run = progress.open_file_run(delivery.artifact, Run.Purpose.PIPELINE)
+    item = records.insert(WorkItem(delivery=delivery, run=run, schema_id=schema_id))
+    audit.record(actor, "item.received", f"sent in {delivery.file_name}", about=item.id)
+    events.emit(progress.FILE_RECEIVED, item=str(item.id), run=str(run.id))
+    return item
+
+
+@transaction.atomic
+def try_again(*, actor: Actor, item: WorkItem, password: str = "") -> None:
+    """For an item that failed. A password is used to make an unlocked copy, and is not kept."""
+    actor.require(Right.REVIEW)
+    item = inbox.lock(item.id)
+    if not item.failure or item.delivery is None:
+        raise Conflict("This document has not failed.", code="not_failed")
+    if password:
+        content = files.original(item.delivery.artifact)
+        try:
+            with MUPDF:
+                unlocked = inputs.unlock(content, password)
+        except Unreadable as fault:
+            raise Refused(fault.message, code=fault.code) from fault
+        files.keep(item.delivery.artifact, Rendition.Kind.UNLOCKED, unlocked)
+    progress.retry(item)
+    audit.record(actor, "item.retried", "gave its password" if password else "tried it again", about=item.id)
