@@ -2,15 +2,10 @@
 
 from pipeline.reading import schemas
 from pipeline.reading.inputs import OpenFile, formats
+from pipeline.reading.interpreter import interpret
 from pipeline.reading.results import Hints, Reading
 
 NO_HINTS = Hints()
-
-
-def interpret(*args):  # noqa
-    from pipeline.reading.interpreter import interpret
-
-    return interpret(*args)
 
 
 def read(file: OpenFile, hints: Hints = NO_HINTS) -> list[Reading]:

@@ -36,7 +36,7 @@ AMOUNTS = (
     "amount_due",
 )
 PAYMENT = ("settlement", "bank_account", "payment_reference", "payment_terms", "reverse_charge")
-COLUMN_WIDTHS = {"sku": 62, "unit": 28, "tax_rate": 34, "amount": 66, "base": 66}
+COLUMN_WIDTHS = {"sku": 62, "unit": 36, "tax_rate": 34, "amount": 66, "base": 66}
 
 
 class Cell(NamedTuple):

@@ -36,8 +36,9 @@ def merge(attachments: dict[str, bytes], pages: list[Page], printed: Reading) ->
         try:
             invoice = values.read(attachments[name])
         except Unreadable as error:
-            if name.lower() in STANDARD_NAMES and "total" in printed.fields:
-                readings.dispute(printed.fields["total"], f"Only the page was read, not {name}. {error}")
+            if name.lower() in STANDARD_NAMES:
+                field = printed.fields.get("total") or printed.fields["document_type"]
+                readings.dispute(field, f"Only the page was read, not {name}. {error}")
         else:
             return Reading((1, len(pages)), _merged(invoice, printed, grounding.locator(pages)))
     return printed

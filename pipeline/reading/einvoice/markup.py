@@ -29,6 +29,7 @@ def read(content: bytes) -> Stated:
     root, syntax = _invoice_element(_parse(content))
     for element in root.iter(etree.Element):
         element.tag = str(element.tag).rpartition("}")[2]
+        element.text = element.text and element.text.strip()  # So that paths can compare codes.
     currency = next(iter(_first_match(root, syntax.header["currency"], "")), "")
     lines, taxes = (_xpath(path)(root, currency=currency) for path in (syntax.lines, syntax.taxes))
     limits.check_xml_rows(len(lines) + len(taxes))

@@ -36,6 +36,9 @@ class ImageFile(OpenFile):
             pi_heif.register_heif_opener()
         with self._opened() as image:
             self._frames = dict(self._page_frames(image))
+            # Decoding the last frame shows that the file is whole. For that a JPEG may be small.
+            image.draft(None, (1, 1))
+            image.load()
         self.page_count = len(self._frames)
 
     def _page_frames(self, image: Image.Image) -> Iterator[tuple[int, tuple[float, float]]]:
@@ -45,10 +48,9 @@ class ImageFile(OpenFile):
         for frame in range(count):
             if frame:
                 image.seek(frame)
-                if image.getexif().get(ExifTags.Base.NewSubfileType, 0) & THUMBNAIL_SUBFILE:
-                    continue
             limits.check_pixels(*image.size)
-            yield frame, self._size_in_points(image)
+            if not (frame and image.getexif().get(ExifTags.Base.NewSubfileType, 0) & THUMBNAIL_SUBFILE):
+                yield frame, self._size_in_points(image)
 
     def _size_in_points(self, image: Image.Image) -> tuple[float, float]:
         """Cameras make up their resolution, so every page is given the area of A4."""
@@ -58,7 +60,7 @@ class ImageFile(OpenFile):
             width, height = height, width
         across, down = image.info.get("dpi", (1, 1))
         if image.format == "TIFF" and across > 0 and down > 0:
-            height *= float(across / down)  # A fax's pixels are twice as tall as they are wide.
+            height *= float(across) / float(down)  # A fax's pixels are twice as tall as they are wide.
         scale = math.sqrt(A4_AREA / (width * height))
         return width * scale, height * scale
 

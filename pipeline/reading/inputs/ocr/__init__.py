@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from statistics import fmean, median
+from operator import attrgetter
+from statistics import median
 
 import cv2
 import numpy as np
@@ -10,9 +11,9 @@ from PIL.Image import Image
 
 from pipeline.reading.inputs import barcodes, boxes
 from pipeline.reading.inputs.frame import Frame
-from pipeline.reading.inputs.ocr import detection, networks, stray_marks
+from pipeline.reading.inputs.ocr import detection, ink, networks, orientation, stray_marks
 from pipeline.reading.inputs.ocr.detection import Line
-from pipeline.reading.inputs.ocr.recognition import Transcript, transcribe
+from pipeline.reading.inputs.ocr.recognition import MAX_SKIPPED, Transcript, transcribe
 from pipeline.reading.page import Box, Page, Word
 
 cv2.setNumThreads(1)
@@ -20,10 +21,6 @@ cv2.setNumThreads(1)
 SURE = 0.9
 """A line that scores less is read again by the careful recogniser."""
 LEGIBLE = 0.6
-MAX_SKIPPED = 0.7
-"""Line heights of print that may give no character: about one letter."""
-MIN_SKEW = 0.15
-"""Degrees. Less moves a row by under two points across the page."""
 SIZE_OF_HEIGHT = 0.9
 """A line's font size, as a share of its height."""
 REREAD_TEXT_PIXELS = 20
@@ -38,16 +35,17 @@ def read_page(
     grey = _without(known, whole, picture.width / size[0])
     lines = detection.find_lines(grey, detection.page_scale(grey))
     mostly_known = len(known) > 2 * len(lines)
-    if quarters := turn // 90 if mostly_known else _quarter_turns(grey, lines):
+    if quarters := turn // 90 if mostly_known else orientation.quarter_turns(grey, lines):
         # The detector, too, is surer of print that stands upright.
         grey = np.ascontiguousarray(np.rot90(grey, -quarters))
         lines = detection.find_lines(grey, detection.page_scale(grey))
-    slant = detection.slant(lines)
-    skew = round(slant, 2) if MIN_SKEW <= abs(slant) < 45 and not mostly_known else 0.0
-    if mostly_known:
-        lines = [line for line in lines if not _is_watermark(line)]
-    transcripts = [_read_line(grey, detection.aligned(line, skew), skew) for line in lines]
-    transcripts += _lone_digits(grey, transcripts, skew)
+    inked = ink.of(grey)
+    skew = 0.0 if mostly_known else orientation.skew(inked, lines)
+    wanted = (line for line in lines if not (mostly_known and _is_watermark(line)))
+    transcripts = [_read_line(grey, detection.aligned(line, skew), skew) for line in wanted]
+    transcripts += _lone_digits(
+        grey, stray_marks.find(inked, [each.line for each in transcripts if each.tokens], skew)
+    )
 
     upright = Frame.turning(size, 90 * quarters - skew)
     level = Frame.turning(size[::-1] if quarters % 2 else size, -skew).of_pixels(grey.shape)
@@ -98,62 +96,29 @@ def _without(words: Sequence[Word], grey: np.ndarray, scale: float) -> np.ndarra
     return grey
 
 
-def _quarter_turns(grey: np.ndarray, lines: list[Line]) -> int:
-    """How often to turn the picture clockwise. The lines' shape gives the axis, their text the way."""
-    slant = detection.slant(lines)
-    along = [line for line in lines if abs(line.angle - slant) < 20 and line.length > 2 * line.height]
-    sample = sorted(along, key=lambda line: abs(line.length / line.height - 5))[:6]
-    if not sample:
-        return 0
-    sample = [detection.fitted(grey, line) for line in sample]
-
-    def legibility(lines: list[Line]) -> float:
-        return fmean(_score(transcribe(grey, line, networks.quick_recogniser())) for line in lines)
-
-    backwards = legibility(sample[:3]) < 0.98 and (
-        legibility([line.reversed() for line in sample]) > legibility(sample) + 0.05
-    )
-    return -(round(slant / 90) + 2 * backwards) % 4
-
-
 def _read_line(grey: np.ndarray, line: Line, skew: float) -> Transcript:
     line = detection.fitted(grey, line)
-    ways = [line, line.reversed()] if _is_sideways(line, skew) else [line]
-    best = max((transcribe(grey, way, networks.quick_recogniser()) for way in ways), key=_score)
-    if _score(best) < SURE:
-        return max(best, transcribe(grey, best.line, networks.careful_recogniser()), key=_score)
+    ways = [line, line.reversed()] if line.is_across(skew) else [line]
+    best = max((transcribe(grey, way, networks.quick_recogniser()) for way in ways), key=attrgetter("merit"))
+    if best.merit < SURE:
+        return max(best, transcribe(grey, best.line, networks.careful_recogniser()), key=attrgetter("merit"))
     return best
 
 
-def _lone_digits(grey: np.ndarray, transcripts: list[Transcript], skew: float) -> list[Transcript]:
+def _lone_digits(grey: np.ndarray, marks: list[Line]) -> list[Transcript]:
     """The detector overlooks a digit that stands alone, as a quantity of 1 so often does."""
-    read = [each.line for each in transcripts if each.tokens]
-    marks = (
-        transcribe(grey, line, networks.quick_recogniser()) for line in stray_marks.find(grey, read, skew)
-    )
-    return [
-        each
-        for each in marks
-        if each.score > SURE and len(each.tokens) == 1 and each.tokens[0].text.isdigit()
-    ]
-
-
-def _score(transcript: Transcript) -> float:
-    return transcript.score / (2 if transcript.skipped > MAX_SKIPPED else 1)
+    transcripts = (transcribe(grey, mark, networks.quick_recogniser()) for mark in marks)
+    return [each for each in transcripts if each.score > SURE and each.text.isdigit()]
 
 
 def _is_watermark(line: Line) -> bool:
     return line.length > 2 * line.height and 8 < line.angle % 90 < 82
 
 
-def _is_sideways(line: Line, skew: float) -> bool:
-    return 45 < (line.angle - skew) % 180 < 135
-
-
 def _words(transcript: Transcript, frame: Frame, skew: float) -> list[Word]:
     line = transcript.line
     size = line.height * frame.scale * SIZE_OF_HEIGHT
-    across, down = (size / 2, 0.0) if _is_sideways(line, skew) else (0.0, size / 2)
+    across, down = (size / 2, 0.0) if line.is_across(skew) else (0.0, size / 2)
     words = []
     for text, start, end, confidence in transcript.tokens:
         (x0, y0), (x1, y1) = frame.point(*line.point(start)), frame.point(*line.point(end))
@@ -170,19 +135,13 @@ def _is_within(word: Word, box: Box) -> bool:
 
 def _is_lost(transcript: Transcript) -> bool:
     # The alphabet has only part of some scripts, and makes near-words of them.
-    foreign = sum(
-        letter > networks.LAST_LATIN
-        for token in transcript.tokens
-        for letter in token.text
-        if letter.isalpha()
-    )
+    foreign = sum(letter.isalpha() and letter > networks.LAST_LATIN for letter in transcript.text)
     return transcript.score < (SURE if foreign > 2 else LEGIBLE) or transcript.skipped > 2 * MAX_SKIPPED
 
 
 def _doubts(transcripts: list[Transcript]) -> list[str]:
     # Specks, ticks and logos are short. A long line that cannot be read is print.
-    long = (each for each in transcripts if each.line.length > detection.LONG * each.line.height)
-    lost = sum(map(_is_lost, long))
+    lost = sum(each.line.is_long and _is_lost(each) for each in transcripts)
     if not lost:
         return []
     lines = "1 line" if lost == 1 else f"{lost} lines"

@@ -18,7 +18,6 @@ QUIET_ROW = 0.1
 HEIGHT_OF_INK = 1.45
 """A line's height with its margins, at which the recogniser reads best."""
 LONG = 3.0
-"""Only a line this many times longer than it is tall shows its own slant."""
 
 
 class Line(NamedTuple):
@@ -28,6 +27,13 @@ class Line(NamedTuple):
     height: float
     angle: float
     """Degrees clockwise from the picture's x axis."""
+
+    @property
+    def is_long(self) -> bool:
+        return self.length > LONG * self.height
+
+    def is_across(self, angle: float) -> bool:
+        return 45 < (self.angle - angle) % 180 < 135
 
     def point(self, along: float) -> tuple[float, float]:
         """The place on the line's axis at a fraction of its length."""
@@ -59,22 +65,18 @@ def page_scale(grey: np.ndarray) -> float:
     return min(1.5, math.sqrt(PAGE_PIXELS / grey.size))
 
 
-def slant(lines: list[Line]) -> float:
-    """The angle that most of the print lies at."""
-    long = sorted((line for line in lines if line.length > LONG * line.height), key=lambda line: line.angle)
-    if not long:
-        return 0.0
-    weights = np.cumsum([line.length**2 / line.height for line in long])
-    return long[int(np.searchsorted(weights, weights[-1] / 2))].angle
-
-
 def aligned(line: Line, angle: float) -> Line:
-    """A short line, such as one digit, is read at the angle of the page's other print."""
-    if line.length > LONG * line.height:
-        return line
-    across, down = (abs(each(math.radians(line.angle - angle))) for each in (math.cos, math.sin))
-    length, height = (line.length, line.height) if across > down else (line.height, line.length)
-    return line._replace(length=length, height=height, angle=angle)
+    """The line at the page's angle, unless it plainly has its own. A short line's box says little about that."""
+    drift = line.length * abs(math.sin(math.radians(line.angle - angle)))
+    if line.is_long:
+        return (
+            line._replace(angle=angle)
+            if drift < 0.4 * line.height and line.length < 8 * line.height
+            else line
+        )
+    if line.is_across(angle):
+        return Line(line.x, line.y, line.height, line.length, angle)
+    return line._replace(angle=angle)
 
 
 def cut_out(grey: np.ndarray, line: Line) -> np.ndarray:

@@ -55,7 +55,7 @@ def quantise_mixers(model: ModelProto, min_channels: int) -> None:
         nodes[start : start + len(MIXER)] = [
             node("Transpose", [mixer[0].input[0]], f"{name}.in", perm=[0, 2, 3, 1]),
             _integer_product(model, mixer[:2], f"{name}.in", f"{name}.wide"),
-            node("Gelu", [f"{name}.wide"], f"{name}.active", domain=RUNTIME_OPERATORS),
+            node("FastGelu", [f"{name}.wide"], f"{name}.active", domain=RUNTIME_OPERATORS),
             _integer_product(model, mixer[-2:], f"{name}.active", f"{name}.out"),
             node("Transpose", [f"{name}.out"], name, perm=[0, 3, 1, 2]),
         ]

@@ -16,6 +16,8 @@ LIKELY_SPACE = 0.1
 """The recogniser is shy of spaces, so a fair chance of one counts."""
 LETTER_REACH = 0.6
 """In line heights, from a letter's centre."""
+MAX_SKIPPED = 0.7
+"""In line heights: about one letter."""
 COLUMN_GAP = 1.25
 """In line heights, centre to centre. The recogniser often omits the space in a gap this wide."""
 
@@ -35,6 +37,14 @@ class Transcript(NamedTuple):
     """The mean confidence of its characters."""
     skipped: float
     """How much print, in line heights, gave no character. A script that is not in the alphabet gives none."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(token.text for token in self.tokens)
+
+    @property
+    def merit(self) -> float:
+        return self.score / (2 if self.skipped > MAX_SKIPPED else 1)
 
 
 class _Character(NamedTuple):

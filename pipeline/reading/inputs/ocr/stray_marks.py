@@ -6,23 +6,15 @@ import cv2
 import numpy as np
 
 from pipeline.reading.inputs.ocr.detection import HEIGHT_OF_INK, Line
+from pipeline.reading.inputs.ocr.ink import covered_by
 
-CONTRAST = 25
-NEIGHBOURHOOD = 31
 MAX_MARKS = 60
 
 
-def find(grey: np.ndarray, lines: list[Line], skew: float) -> list[Line]:
+def find(ink: np.ndarray, lines: list[Line], skew: float) -> list[Line]:
     if not lines:
         return []
-    smooth = cv2.blur(grey, (2, 2))
-    ink = cv2.adaptiveThreshold(
-        smooth, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, NEIGHBOURHOOD, CONTRAST
-    )
-    taken = np.zeros_like(ink)
-    for line in lines:
-        corners = cv2.boxPoints(((line.x, line.y), (line.length, line.height), line.angle))
-        cv2.fillConvexPoly(taken, corners.round().astype(np.int32), 1)
+    taken = covered_by(lines, ink)
     slope = math.tan(math.radians(skew))
     levels = np.array([line.y - slope * line.x for line in lines])
     heights = np.array([line.height for line in lines]) / HEIGHT_OF_INK

@@ -1,6 +1,8 @@
 """What a PDF page draws besides text: pictures that may hold print, QR codes, and shapes laid over words."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from enum import Enum
 from functools import cached_property
 from itertools import pairwise
 
@@ -19,6 +21,15 @@ LETTER_HEIGHTS = 3, 20
 MIN_COVER = 4
 TRACING_SLACK = 2.5
 MIN_QR_MODULES = 60
+
+
+class Cover(Enum):
+    UNCERTAIN = "a shape or a masked picture, which may be see-through"
+    OPAQUE = "a picture with no mask"
+
+
+CoveredLetters = dict[tuple[str, int, int], list[Cover]]
+"""By letter and origin: what was drawn over it, each time that it was drawn there and then covered."""
 
 
 class Artwork:
@@ -59,9 +70,8 @@ class Artwork:
         smallest, largest = QR_SIDES
         for kind, box in dict.fromkeys(self._marks):
             short, long = sorted(boxes.sides(box))
-            if (kind not in TEXT and smallest < short and long < min(1.15 * short, largest)) or (
-                kind in PICTURES and short > 2.5 * smallest
-            ):
+            square = kind not in TEXT and smallest < short and long < min(1.15 * short, largest)
+            if square or (kind in PICTURES and short > 2.5 * smallest):
                 yield box
         low, high = QR_MODULE
         paths = (box for kind, box in self._marks if kind.endswith("path"))
@@ -70,17 +80,19 @@ class Artwork:
         if len(modules) >= MIN_QR_MODULES:
             yield boxes.around(modules)
 
-    def covered_letters(self) -> Iterator[tuple[str, Box, bool]]:
-        """Each letter under a later shape or picture, and whether that surely hides it."""
-        covers = BoxIndex(self._covers())
+    def covered_letters(self) -> CoveredLetters:
+        covers, letters = BoxIndex(self._covers()), defaultdict(list)
         for span in self._page.get_texttrace() if covers else ():
             later = [
                 each for each in covers.touching(self._as_shown(span["bbox"])) if each[1] > span["seqno"]
             ]
-            for code, _, _, drawn in span["chars"] if later else ():
-                box = self._as_shown(drawn)
-                if over := [each for each in later if boxes.holds(each[0], boxes.middle(box))]:
-                    yield chr(code), box, any(self._is_opaque_picture(order) for _, order in over)
+            for code, _, origin, drawn in span["chars"] if later else ():
+                middle = boxes.middle(self._as_shown(drawn))
+                if over := [order for box, order in later if boxes.holds(box, middle)]:
+                    x, y, *_ = self._as_shown(origin * 2)
+                    opaque = any(map(self._is_opaque_picture, over))
+                    letters[chr(code), round(x), round(y)].append(Cover.OPAQUE if opaque else Cover.UNCERTAIN)
+        return letters
 
     def _covers(self) -> Iterator[tuple[Box, int]]:
         """Shapes and pictures that touch text drawn before them, with their place in the drawing order."""

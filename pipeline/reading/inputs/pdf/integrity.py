@@ -15,7 +15,7 @@ pymupdf.TOOLS.mupdf_display_warnings(False)
 OBJECT_START = re.compile(rb"\d\s+\d+\s+obj\b")
 LOST_CONTENT = re.compile(
     r"zlib error|premature end|read error|cannot (find|load) (object|XObject|image)|not a stream|corrupt"
-    r"|object out of range|too many syntax errors",
+    r"|object out of range|too many syntax errors|non-page object",
     re.IGNORECASE,
 )
 DAMAGE = (RuntimeError, ValueError, IndexError, pymupdf.mupdf.FzErrorBase)

@@ -8,7 +8,7 @@ import pymupdf
 
 from pipeline.reading.inputs import boxes
 from pipeline.reading.inputs.boxes import BoxIndex
-from pipeline.reading.inputs.pdf.artwork import Artwork
+from pipeline.reading.inputs.pdf.artwork import Artwork, Cover
 from pipeline.reading.inputs.pdf.words import Printed
 from pipeline.reading.page import Box, Word
 
@@ -16,6 +16,7 @@ MIN_SIZE = 1.5
 """Points. Nobody reads smaller print."""
 UNMAPPED = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd-\uffff]")
 ICON = re.compile("[\ue000-\uf8ff]")
+LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 LATIN_WORD = re.compile("[!-\u024f]{4,}")
 # What real words and numbers seldom have: symbols among letters, flipping case, or long runs of consonants.
 IMPLAUSIBLE = re.compile(
@@ -38,30 +39,45 @@ class Verdict(NamedTuple):
 def judge(printed: list[Printed], artwork: Artwork, drawing: pymupdf.DisplayList) -> Verdict:
     printed = [each for each in printed if each.word.size >= MIN_SIZE and not ICON.fullmatch(each.word.text)]
     nonsense = _nonsense_fonts(printed)
-    covered = BoxIndex((box, (letter, surely)) for letter, box, surely in artwork.covered_letters())
     seen, maybe_hidden, untrusted = [], [], []
     for each in printed:
-        word, style = each
-        if style.invisible and artwork.traced_text.touching(boxes.of(word)):
-            word, style = each = Printed(word._replace(bold=True), style._replace(invisible=False))
-        covers = _covers(word, covered) if covered else []
-        if style.invisible or any(covers) or style.font in nonsense or UNMAPPED.search(word.text):
+        word, style, covers = each
+        invisible = style.invisible and not artwork.traced_text.touching(boxes.of(word))
+        if invisible or Cover.OPAQUE in covers or style.font in nonsense or UNMAPPED.search(word.text):
             untrusted.append(each)
-        elif style.pale or covers:
+        elif style.pale or 2 * len(covers) > len(word.text):
             maybe_hidden.append(each)
         else:
-            seen.append(each)
+            seen.append(each._replace(word=word._replace(bold=True)) if style.invisible else each)
+    seen, patched = _without_patches(seen)
     if not maybe_hidden and not untrusted:
-        return Verdict(seen, [])
+        return Verdict(seen, patched)
 
     ink = _Ink(drawing, boxes.around(boxes.of(each.word) for each in maybe_hidden + untrusted))
     seen += _showing(maybe_hidden, seen, ink)
-    return Verdict(seen, [boxes.of(each.word) for each in _showing(untrusted, seen, ink)])
+    return Verdict(seen, patched + [boxes.of(each.word) for each in _showing(untrusted, seen, ink)])
+
+
+def _without_patches(seen: list[Printed]) -> tuple[list[Printed], list[Box]]:
+    """A digit painted over and written anew makes one word of two. Only OCR reads that as it shows."""
+    # Leader dots often run on under the value that they lead to.
+    partly_covered = BoxIndex(
+        (boxes.of(each.word), index)
+        for index, each in enumerate(seen)
+        if each.covers and LETTER_OR_DIGIT.search(each.word.text)
+    )
+    patched = set()
+    for index, (word, _, covers) in enumerate(seen if partly_covered else ()):
+        for box, under in () if covers else partly_covered.touching(boxes.of(word)):
+            if boxes.overlap(box, boxes.of(word)) > 0.6 * boxes.area(boxes.of(word)):
+                patched |= {index, under}
+    kept = [each for index, each in enumerate(seen) if index not in patched]
+    return kept, [boxes.of(seen[index].word) for index in patched]
 
 
 def _nonsense_fonts(printed: list[Printed]) -> set[str]:
     texts = defaultdict(list)
-    for word, style in printed:
+    for word, style, _ in printed:
         if LATIN_WORD.fullmatch(word.text):
             texts[style.font].append(word.text)
     return {font for font, words in texts.items() if _is_nonsense(list(dict.fromkeys(words))[:60])}
@@ -70,18 +86,6 @@ def _nonsense_fonts(printed: list[Printed]) -> set[str]:
 def _is_nonsense(words: list[str]) -> bool:
     odd = sum(IMPLAUSIBLE.search(word) is not None for word in words)
     return len(words) >= MIN_WORDS_TO_JUDGE and odd > NONSENSE_SHARE * len(words)
-
-
-def _covers(word: Word, covered: BoxIndex[tuple[str, bool]]) -> list[bool]:
-    """For a word mostly under something: whether each of its letters is surely hidden."""
-    box = boxes.of(word)
-    under = [
-        (letter, surely)
-        for at, (letter, surely) in covered.touching(box)
-        if boxes.holds(box, boxes.middle(at))
-    ]
-    letters = [surely for letter, surely in under if letter in word.text]
-    return letters if 2 * len(letters) > len(word.text) else []
 
 
 def _showing(suspects: list[Printed], seen: list[Printed], ink: "_Ink") -> list[Printed]:

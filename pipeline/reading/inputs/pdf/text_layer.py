@@ -31,7 +31,8 @@ def read(page: pymupdf.Page) -> TextLayer:
     drawing = page.get_displaylist()
     artwork = Artwork(page)
     text = pymupdf.TextPage(drawing.get_textpage(TEXT_FLAGS))
-    seen, unread = legibility.judge(words.printed_words(text.extractRAWDICT()["blocks"]), artwork, drawing)
+    printed = words.printed_words(text.extractRAWDICT()["blocks"], artwork.covered_letters())
+    seen, unread = legibility.judge(printed, artwork, drawing)
     shown = [each.word for each in seen]
     needs_ocr = bool(unread) or _has_print_in_artwork(artwork, shown)
     barcodes = (

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pipeline.reading.inputs.frame import Frame
+from pipeline.reading.inputs.pdf.artwork import Cover, CoveredLetters
 from pipeline.reading.page import Word
 
 # Distances are in font sizes.
@@ -36,10 +37,16 @@ class Style(NamedTuple):
     angle: int
     """Degrees clockwise that the writing runs at."""
 
+    def matches(self, other: "Style") -> bool:
+        """Whether one word can be written in both."""
+        return (self.invisible, self.pale, self.angle) == (other.invisible, other.pale, other.angle)
+
 
 class Printed(NamedTuple):
     word: Word
     style: Style
+    covers: list[Cover]
+    """One for each of its letters that something was drawn over."""
 
 
 class _Glyph(NamedTuple):
@@ -51,23 +58,24 @@ class _Glyph(NamedTuple):
     baseline: float
     style: Style
     after_space: bool
+    cover: Cover | None
 
 
-def printed_words(blocks: list[dict[str, Any]]) -> list[Printed]:
+def printed_words(blocks: list[dict[str, Any]], covered: CoveredLetters) -> list[Printed]:
     """`blocks` is MuPDF's raw dictionary of a page."""
-    runs = (word for line in _lines(_glyphs(blocks)) for word in _join_spelled_out(_split(line)))
+    runs = (word for line in _lines(_glyphs(blocks, covered)) for word in _join_spelled_out(_split(line)))
     return _without_overprints([_printed(run) for run in runs])
 
 
 def writing_angle(printed: list[Printed]) -> int:
     """The quarter turn that most of the page's writing runs at."""
     letters: Counter[int] = Counter()
-    for word, style in printed:
+    for word, style, _ in printed:
         letters[round(style.angle / 90) % 4 * 90] += len(word.text)
     return max(letters, key=letters.__getitem__, default=0)
 
 
-def _glyphs(blocks: list[dict[str, Any]]) -> Iterator[_Glyph]:
+def _glyphs(blocks: list[dict[str, Any]], covered: CoveredLetters) -> Iterator[_Glyph]:
     after_space = False
     for line in (line for block in blocks for line in block.get("lines", ())):
         cos, sin = line["dir"]
@@ -80,11 +88,12 @@ def _glyphs(blocks: list[dict[str, Any]]) -> Iterator[_Glyph]:
                     after_space = True
                 elif text not in ZERO_WIDTH:
                     (x, y), (left, top, right, bottom) = char["origin"], char["bbox"]
+                    covers = covered and covered.get((text, round(x), round(y)))
                     if angle:
                         x, y = x * cos + y * sin, y * cos - x * sin
                         middle = ((left + right) * cos + (top + bottom) * sin) / 2
                         left, right = x, 2 * middle - x
-                    yield _Glyph(text, left, right, y, style, after_space)
+                    yield _Glyph(text, left, right, y, style, after_space, covers.pop() if covers else None)
                     after_space = False
 
 
@@ -111,16 +120,13 @@ def _lines(glyphs: Iterator[_Glyph]) -> Iterator[list[_Glyph]]:
         if line:
             last, size = line[-1], glyph.style.size
             level = abs(glyph.baseline - last.baseline) < BASELINE_DRIFT * size
-            if (
-                level
-                and glyph.text == last.text
-                and abs(glyph.start - last.start) < (last.end - last.start) / 3
-            ):
-                line[-1] = last._replace(style=last.style._replace(bold=True))  # Struck twice for bold.
+            restruck = abs(glyph.start - last.start) < (last.end - last.start) / 3
+            if level and restruck and glyph.text == last.text:
+                line[-1] = last._replace(style=last.style._replace(bold=True))
                 continue
             onwards = glyph.start > last.start - OVERPRINT * size or glyph.text >= FIRST_BACKWARD_SIGN
             follows = onwards and _gap(last, glyph) < 1
-            if not (level and follows and glyph.style[3:] == last.style[3:]):
+            if not (level and follows and (glyph.style is last.style or glyph.style.matches(last.style))):
                 yield line
                 line = []
         line.append(glyph)
@@ -178,7 +184,9 @@ def _printed(run: list[_Glyph]) -> Printed:
     if style.angle:
         box = Frame.about_origin(style.angle).box(box)
     text = "".join([glyph.text for glyph in run]).translate(RESPELLED)
-    return Printed(Word(text, *box, style.size, style.bold), style)
+    return Printed(
+        Word(text, *box, style.size, style.bold), style, [glyph.cover for glyph in run if glyph.cover]
+    )
 
 
 def _without_overprints(printed: list[Printed]) -> list[Printed]:
@@ -186,7 +194,7 @@ def _without_overprints(printed: list[Printed]) -> list[Printed]:
     kept: list[Printed] = []
     seen: defaultdict[tuple[str, bool, int], list[int]] = defaultdict(list)
     for each in printed:
-        word, style = each
+        word, style, _ = each
         reach, row = OVERPRINT * word.size, round(word.y0 / 4)
         near = (
             index
@@ -196,7 +204,7 @@ def _without_overprints(printed: list[Printed]) -> list[Printed]:
         for index in near:
             twin = kept[index].word
             if abs(twin.x0 - word.x0) < reach and abs(twin.y0 - word.y0) < reach:
-                kept[index] = Printed(twin._replace(bold=True), style)
+                kept[index] = each._replace(word=twin._replace(bold=True))
                 break
         else:
             seen[word.text, style.invisible, row].append(len(kept))
