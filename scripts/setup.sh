@@ -148,7 +148,7 @@ need_postgres() {
     elif have brew; then
         brew install postgresql@17
     elif have micromamba; then
-        conda_install "$TOOLS/postgres" postgresql
+        conda_install "$TOOLS/postgres" postgresql=17
         ln -s "$TOOLS/postgres" "$VENV/postgres"
     fi
     find_postgres || fail "found no PostgreSQL 14 or later to install. Install it or micromamba, or set DATABASE_URL."
