@@ -3,6 +3,7 @@
 import datetime
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -97,6 +98,8 @@ def _load(path: Path) -> Case:
 def _gold_problems(gold: dict[str, Any]) -> Iterator[str]:
     """A label that could never match would count against the reader with no word of why."""
     invoice = schemas.load("invoice_v4")["properties"]
+    if not re.fullmatch("[a-z][a-z0-9_]*", gold["document_type"] or ""):
+        yield f"document_type is {gold['document_type']!r}. Write it as results do, such as credit_note."
     for field, value in gold.items():
         if gold["document_type"] in schemas.INVOICE_TYPES and field not in invoice:
             guess = "".join(f" Did you mean {name}?" for name in get_close_matches(field, invoice, 1))
@@ -110,6 +113,8 @@ def _gold_problems(gold: dict[str, Any]) -> Iterator[str]:
 
 def _value_problems(field: str, gold: Any) -> Iterator[str]:
     for value in gold if isinstance(gold, list) else [gold]:
+        if value == "":
+            yield f"{field} is empty. Write null if it is not printed, or leave it out."
         if value is not None and is_numeric(field) and as_number(value) is None:
             yield f"{field} is {value!r}. Write a plain number, such as 1234.50."
         if (

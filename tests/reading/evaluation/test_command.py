@@ -63,6 +63,8 @@ def test_a_run_that_is_worse_than_the_saved_one_fails(folder, tmp_path):
         ([], "is not of type 'object'"),
         ({"file": "0-00000.xml", "document_type": "invoice"}, "'gold' is a required property"),
         ({**LABEL, "file": "gone.pdf"}, "gone.pdf, is not in the folder"),
+        ({**LABEL, "document_type": "Credit note"}, "such as credit_note"),
+        ({**LABEL, "gold": {"vendor_name": ""}}, "vendor_name is empty"),
         ({**LABEL, "gold": {"totl": "5"}}, "no field totl. Did you mean total"),
         ({**LABEL, "gold": {"total": "1.234,50"}}, "Write a plain number"),
         ({**LABEL, "gold": {"due_date": "03/04/2026"}}, "YYYY-MM-DD"),

@@ -117,7 +117,10 @@ def over_the_counter(paper: Paper, language: str) -> Paper:
 def _buyer(rng: Random, home: Country) -> Party:
     country = rng.choice(list(countries())) if rng.random() < 0.18 else home.code
     buyer = invent_party(f"buyer:{rng.random()}", country)
-    shows_tax_id = country != home.code or rng.random() < (0.25 if home.code in ("GB", "US", "DE") else 0.8)
+    if country == home.code:
+        shows_tax_id = rng.random() < (0.25 if home.code in ("GB", "US", "DE") else 0.8)
+    else:
+        shows_tax_id = home.eu and countries()[country].eu
     if rng.random() < 0.2:
         families = wording(home.language, home.code)["names"]["families"]
         buyer = replace(buyer, contact=f"{fill('@.', rng)} {rng.choice(families)}")
