@@ -10,8 +10,9 @@ export ARADUS_HOME PATH="$PWD/.venv/bin:$PATH"
 trap 'rm -rf "$ARADUS_HOME"' EXIT
 
 set -x
-ruff check
-ruff format --check
+# Outside a git clone ruff does not read .gitignore.
+ruff check --extend-exclude .tools
+ruff format --check --extend-exclude .tools
 mypy
 lint-imports
 aradus makemigrations --check --dry-run
