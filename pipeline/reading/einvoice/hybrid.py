@@ -72,28 +72,29 @@ def _adds_to_xml(name: str, seen: FieldReading) -> bool:
 
 def _place(name: str, field: FieldReading, seen: FieldReading, locate: Locate) -> None:
     kind = PROPERTIES[name]["x-kind"]
-    if _same(kind, field.value, seen.value):
+    # An unsure reading may have worked the value out, and then does not show that it is printed.
+    if _same(kind, field.value, seen.value) and not seen.flagged:
         field.source = seen.source
     if field.source is None and kind not in NOT_LOCATED:
         field.source = locate(kind, field.value)
 
 
 def _compare(name: str, field: FieldReading, seen: FieldReading) -> None:
-    if _same(PROPERTIES[name]["x-kind"], field.value, seen.value):
-        return
+    differs = seen.value is not None and not _same(PROPERTIES[name]["x-kind"], field.value, seen.value)
+    if differs and _contradicts(name, field, seen):
+        readings.dispute(field, f"The XML inside says {field.value}, but the page says {seen.value}.")
+        field.alternatives = [Alternative(seen.value, seen.source), *seen.alternatives]
+        field.source = field.source or seen.source
+    elif name in ALWAYS_PRINTED and not field.source:
+        readings.dispute(field, f"The XML inside says {field.value}, which is not printed on the page.")
+        field.alternatives = seen.alternatives
+
+
+def _contradicts(name: str, field: FieldReading, seen: FieldReading) -> bool:
     if name == "document_type":
         # Pages call a corrected or self-billed invoice many things. Only the sign matters.
-        disagrees = not seen.flagged and "credit_note" in (field.value, seen.value)
-    elif field.source:
-        disagrees = seen.value is not None and not seen.flagged and name not in ONE_OF_SEVERAL
-    else:
-        disagrees = seen.value is not None or name in ALWAYS_PRINTED
-    if disagrees and seen.value is None:
-        readings.dispute(field, f"The XML inside says {field.value}, which is not printed on the page.")
-    elif disagrees:
-        readings.dispute(field, f"The XML inside says {field.value}, but the page says {seen.value}.")
-        field.alternatives.append(Alternative(seen.value, seen.source))
-        field.source = field.source or seen.source
+        return not seen.flagged and "credit_note" in (field.value, seen.value)
+    return not field.source or not (seen.flagged or name in ONE_OF_SEVERAL)
 
 
 def _same(kind: str, stated: Any, seen: Any) -> bool:
