@@ -1,5 +1,6 @@
 """Reads files from disk in worker processes, so that one which kills its worker fails alone."""
 
+import gc
 import logging
 import multiprocessing
 import signal
@@ -91,6 +92,8 @@ class _Worker:
 
 def _serve(job: Job, pipe: Connection, parents_end: Connection) -> None:
     parents_end.close()  # Or a worker would outlive a killed parent, waiting on its own copy.
+    gc.freeze()  # The collector need not walk, nor copy, what was imported before the fork.
+    gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         while True:

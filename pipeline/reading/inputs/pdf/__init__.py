@@ -46,7 +46,7 @@ class PdfFile(OpenFile):
         if number not in self._layers:
             integrity.forget_complaints()
             with integrity.refusing_damage(f"page {number}"):
-                page = self._document[number - 1]
+                page = integrity.page_of(self._document, number)
                 for _, _, width, height, *_ in page.get_images():
                     limits.check_pixels(width, height)
                 self._layers[number] = text_layer.read(page), integrity.doubts_about(page)
@@ -66,10 +66,9 @@ class PdfFile(OpenFile):
         )
 
     def _size(self, number: int) -> tuple[float, float]:
-        with integrity.refusing_damage(f"page {number}"):
-            sheet = self._document[number - 1].rect
+        sheet = integrity.page_of(self._document, number).rect
         return sheet.width, sheet.height
 
     def _picture(self, number: int, scale: float, mode: str) -> Image:
         with integrity.refusing_damage(f"page {number}"):
-            return raster.picture(self._document[number - 1], scale, mode)
+            return raster.picture(integrity.page_of(self._document, number), scale, mode)

@@ -1,12 +1,12 @@
 """What a PDF page draws besides text: pictures that may hold print, QR codes, and shapes laid over words."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from enum import Enum
 from functools import cached_property
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import pymupdf
+from pymupdf import mupdf
 
 from pipeline.reading.inputs import boxes
 from pipeline.reading.inputs.boxes import BoxIndex
@@ -16,37 +16,38 @@ PICTURES = ("fill-image", "fill-imgmask")
 TEXT = ("fill-text", "stroke-text")
 # In points.
 QR_SIDES = 30, 300
-QR_MODULE = 0.5, 6
+QR_MODULE = 0.9, 6
+SLIP_SIDES = 100, 400
 LETTER_HEIGHTS = 3, 20
 MIN_COVER = 4
 TRACING_SLACK = 2.5
-MIN_QR_MODULES = 60
+MIN_QR_MODULES = 20
 
 
-class Cover(Enum):
-    UNCERTAIN = "a shape or a masked picture, which may be see-through"
-    OPAQUE = "a picture with no mask"
-
-
-CoveredLetters = dict[tuple[str, int, int], list[Cover]]
-"""By letter and origin: what was drawn over it, each time that it was drawn there and then covered."""
+class CoveredLetter(NamedTuple):
+    text: str
+    order: int
+    opaque: bool
+    """A picture with no mask hides it for sure. A shape or a masked picture may be see-through."""
 
 
 class Artwork:
-    def __init__(self, page: pymupdf.Page) -> None:
-        self._page = page
-        self._marks: list[tuple[str, Box]] = [(kind, self._as_shown(box)) for kind, box in page.get_bboxlog()]
+    def __init__(self, drawing: pymupdf.DisplayList) -> None:
+        self._drawing = drawing
+        self._sheet: Box = tuple(drawing.rect)
+        self._marks: list[tuple[str, Box]] = []
+        self._replay(pymupdf.JM_new_bbox_device(self._marks, False))
         self.pictures = [box for kind, box in self._marks if kind in PICTURES]
         self.shapes = [box for kind, box in self._marks if kind == "fill-path"]
 
     def share(self, pictures: list[Box]) -> float:
-        sheet = tuple(self._page.rect)
-        return sum(boxes.overlap(box, sheet) for box in pictures) / boxes.area(sheet)
+        return sum(boxes.overlap(box, self._sheet) for box in pictures) / boxes.area(self._sheet)
 
     @cached_property
     def opaque_pictures(self) -> list[Box]:
         """Stamps and watermarks have a mask to let the page show through. Scans and patches have none."""
-        return [self._as_shown(each["bbox"]) for each in self._page.get_image_info() if not each["has-mask"]]
+        pictures = pymupdf.TextPage(self._drawing.get_textpage(pymupdf.TEXT_PRESERVE_IMAGES)).extractIMGINFO()
+        return [each["bbox"] for each in pictures if not each["has-mask"]]
 
     @property
     def letter_shapes(self) -> int:
@@ -66,33 +67,34 @@ class Artwork:
         )
 
     def qr_places(self) -> Iterator[Box]:
-        """A QR code is drawn as a picture, as one square path, or as a crowd of small ones."""
+        """A QR code is drawn as a picture, in one of a payment slip, as a square path or as many small ones."""
         smallest, largest = QR_SIDES
-        for kind, box in dict.fromkeys(self._marks):
+        modules = []
+        for kind, box in dict.fromkeys(mark for mark in self._marks if mark[0] not in TEXT):
             short, long = sorted(boxes.sides(box))
-            square = kind not in TEXT and smallest < short and long < min(1.15 * short, largest)
-            if square or (kind in PICTURES and short > 2.5 * smallest):
+            if long < 1.15 * short:
+                if smallest < short < largest and boxes.overlap(box, self._sheet) > 0.99 * short * long:
+                    yield box
+                elif QR_MODULE[0] < short < QR_MODULE[1]:
+                    modules.append(box)
+            elif kind in PICTURES and short > SLIP_SIDES[0] and long > SLIP_SIDES[1]:
                 yield box
-        low, high = QR_MODULE
-        paths = (box for kind, box in self._marks if kind.endswith("path"))
-        small = (box for box in paths if max(boxes.sides(box)) < 15 * high)
-        modules = [box for box in small if low < min(boxes.sides(box)) < high]
         if len(modules) >= MIN_QR_MODULES:
-            yield boxes.around(modules)
+            yield boxes.grown(boxes.around(modules), 8 * max(boxes.sides(modules[0])))
 
-    def covered_letters(self) -> CoveredLetters:
-        covers, letters = BoxIndex(self._covers()), defaultdict(list)
-        for span in self._page.get_texttrace() if covers else ():
-            later = [
-                each for each in covers.touching(self._as_shown(span["bbox"])) if each[1] > span["seqno"]
-            ]
-            for code, _, origin, drawn in span["chars"] if later else ():
-                middle = boxes.middle(self._as_shown(drawn))
-                if over := [order for box, order in later if boxes.holds(box, middle)]:
-                    x, y, *_ = self._as_shown(origin * 2)
-                    opaque = any(map(self._is_opaque_picture, over))
-                    letters[chr(code), round(x), round(y)].append(Cover.OPAQUE if opaque else Cover.UNCERTAIN)
-        return letters
+    def covered_letters(self) -> Iterator[tuple[Box, CoveredLetter]]:
+        covers = BoxIndex(self._covers())
+        spans: list[dict[str, Any]] = []
+        if covers:
+            self._replay(pymupdf.extra.JM_new_texttrace_device(spans))
+        for span in spans:
+            later = [each for each in covers.touching(span["bbox"]) if each[1] > span["seqno"]]
+            for code, _, _, box in span["chars"] if later else ():
+                if over := [order for at, order in later if boxes.holds(at, boxes.middle(box))]:
+                    yield (
+                        box,
+                        CoveredLetter(chr(code), span["seqno"], any(map(self._is_opaque_picture, over))),
+                    )
 
     def _covers(self) -> Iterator[tuple[Box, int]]:
         """Shapes and pictures that touch text drawn before them, with their place in the drawing order."""
@@ -109,9 +111,8 @@ class Artwork:
             boxes.overlap(box, each) > 0.9 * boxes.area(box) for each in self.opaque_pictures
         )
 
-    def _as_shown(self, box: Box) -> Box:
-        return tuple(pymupdf.Rect(box) * self._rotation) if self._rotation else box
-
-    @cached_property
-    def _rotation(self) -> pymupdf.Matrix | None:
-        return self._page.rotation_matrix if self._page.rotation else None
+    def _replay(self, device: Any) -> None:
+        """PyMuPDF's own `get_bboxlog` and `get_texttrace` would each parse the page again."""
+        everywhere = mupdf.FzRect(mupdf.FzRect.Fixed_INFINITE)
+        mupdf.fz_run_display_list(self._drawing.this, device, mupdf.FzMatrix(), everywhere, mupdf.FzCookie())
+        mupdf.fz_close_device(device)

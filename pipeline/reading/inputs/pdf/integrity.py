@@ -18,7 +18,7 @@ LOST_CONTENT = re.compile(
     r"|object out of range|too many syntax errors|non-page object",
     re.IGNORECASE,
 )
-DAMAGE = (RuntimeError, ValueError, IndexError, pymupdf.mupdf.FzErrorBase)
+DAMAGE = (RuntimeError, pymupdf.mupdf.FzErrorBase)
 
 
 def open_document(content: bytes, password: str | None) -> pymupdf.Document:
@@ -49,6 +49,13 @@ def refusing_damage(part: str) -> Iterator[None]:
         yield
     except DAMAGE as error:
         raise Unreadable("damaged", f"The PDF is damaged: {part} cannot be read.") from error
+
+
+def page_of(document: pymupdf.Document, number: int) -> pymupdf.Page:
+    try:
+        return document[number - 1]
+    except (*DAMAGE, IndexError, ValueError) as error:
+        raise Unreadable("damaged", f"The PDF is damaged: page {number} is missing.") from error
 
 
 def forget_complaints() -> None:

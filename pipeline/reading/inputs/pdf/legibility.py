@@ -8,7 +8,7 @@ import pymupdf
 
 from pipeline.reading.inputs import boxes
 from pipeline.reading.inputs.boxes import BoxIndex
-from pipeline.reading.inputs.pdf.artwork import Artwork, Cover
+from pipeline.reading.inputs.pdf.artwork import Artwork, CoveredLetter
 from pipeline.reading.inputs.pdf.words import Printed
 from pipeline.reading.page import Box, Word
 
@@ -23,7 +23,7 @@ IMPLAUSIBLE = re.compile(
     r"[^\W\d][!\"#$%&*+;<=>?\[\\\]^`{|}~]+\w|[!\"#$%&+;<=>?\[\\\]^`{|}~]{2}\w|[a-z][A-Z]\w*[a-z][A-Z]"
     r"|(?i:[b-df-hj-np-tv-xz]{6}|^[b-df-hj-np-tv-xz]{4,}$|q[b-df-hj-np-tv-z])|[À-ÿ¡-¿]{3}"
 )
-MIN_WORDS_TO_JUDGE = 12
+MIN_WORDS_TO_JUDGE, MOST_WORDS_JUDGED = 12, 40
 NONSENSE_SHARE = 0.4
 INK_CONTRAST = 24
 INK_SHARE = 0.06
@@ -39,51 +39,71 @@ class Verdict(NamedTuple):
 def judge(printed: list[Printed], artwork: Artwork, drawing: pymupdf.DisplayList) -> Verdict:
     printed = [each for each in printed if each.word.size >= MIN_SIZE and not ICON.fullmatch(each.word.text)]
     nonsense = _nonsense_fonts(printed)
-    seen, maybe_hidden, untrusted = [], [], []
+    covered, claimed = BoxIndex(artwork.covered_letters()), set[tuple[Box, CoveredLetter]]()
+    seen, partly_covered, maybe_hidden, untrusted = [], [], [], []
     for each in printed:
-        word, style, covers = each
+        word, style = each
+        covers = _claim_letters(word, covered, claimed) if covered else []
         invisible = style.invisible and not artwork.traced_text.touching(boxes.of(word))
-        if invisible or Cover.OPAQUE in covers or style.font in nonsense or UNMAPPED.search(word.text):
+        if invisible or any(covers) or style.font in nonsense or UNMAPPED.search(word.text):
             untrusted.append(each)
         elif style.pale or 2 * len(covers) > len(word.text):
             maybe_hidden.append(each)
+        elif covers and LETTER_OR_DIGIT.search(word.text):  # Leader dots often run on under a value.
+            partly_covered.append(each)
         else:
             seen.append(each._replace(word=word._replace(bold=True)) if style.invisible else each)
-    seen, patched = _without_patches(seen)
+    seen, patched = _without_patches(seen, partly_covered) if partly_covered else (seen, [])
     if not maybe_hidden and not untrusted:
         return Verdict(seen, patched)
 
     ink = _Ink(drawing, boxes.around(boxes.of(each.word) for each in maybe_hidden + untrusted))
-    seen += _showing(maybe_hidden, seen, ink)
+    # A minus sign has too little ink to judge by, and too much meaning to lose.
+    seen += [each for each in maybe_hidden if each.word.text == "-"]
+    seen += _showing([each for each in maybe_hidden if each.word.text != "-"], seen, ink)
     return Verdict(seen, patched + [boxes.of(each.word) for each in _showing(untrusted, seen, ink)])
 
 
-def _without_patches(seen: list[Printed]) -> tuple[list[Printed], list[Box]]:
+def _claim_letters(
+    word: Word, covered: BoxIndex[CoveredLetter], claimed: set[tuple[Box, CoveredLetter]]
+) -> list[bool]:
+    """For each covered letter of the word, whether it is surely hidden.
+
+    Words claim letters in drawing order, so a word written over a covered one finds none left.
+    """
+    box, spare, opaque = boxes.of(word), list(word.text), []
+    for entry in sorted(covered.touching(box), key=lambda each: each[1].order):
+        at, letter = entry
+        if letter.text in spare and entry not in claimed and boxes.holds(box, boxes.middle(at)):
+            spare.remove(letter.text)
+            claimed.add(entry)
+            opaque.append(letter.opaque)
+    return opaque
+
+
+def _without_patches(seen: list[Printed], partly_covered: list[Printed]) -> tuple[list[Printed], list[Box]]:
     """A digit painted over and written anew makes one word of two. Only OCR reads that as it shows."""
-    # Leader dots often run on under the value that they lead to.
-    partly_covered = BoxIndex(
-        (boxes.of(each.word), index)
-        for index, each in enumerate(seen)
-        if each.covers and LETTER_OR_DIGIT.search(each.word.text)
-    )
+    under = BoxIndex((boxes.of(each.word), each) for each in partly_covered)
     patched = set()
-    for index, (word, _, covers) in enumerate(seen if partly_covered else ()):
-        for box, under in () if covers else partly_covered.touching(boxes.of(word)):
-            if boxes.overlap(box, boxes.of(word)) > 0.6 * boxes.area(boxes.of(word)):
-                patched |= {index, under}
-    kept = [each for index, each in enumerate(seen) if index not in patched]
-    return kept, [boxes.of(seen[index].word) for index in patched]
+    for each in seen:
+        box = boxes.of(each.word)
+        for at, old in under.touching(box):
+            if boxes.overlap(box, at) > 0.6 * boxes.area(box):
+                patched |= {each, old}
+    return [each for each in seen + partly_covered if each not in patched], [
+        boxes.of(each.word) for each in patched
+    ]
 
 
 def _nonsense_fonts(printed: list[Printed]) -> set[str]:
-    texts = defaultdict(list)
-    for word, style, _ in printed:
-        if LATIN_WORD.fullmatch(word.text):
-            texts[style.font].append(word.text)
-    return {font for font, words in texts.items() if _is_nonsense(list(dict.fromkeys(words))[:60])}
+    samples: defaultdict[str, set[str]] = defaultdict(set)
+    for word, style in printed:
+        if len(sample := samples[style.font]) < MOST_WORDS_JUDGED and LATIN_WORD.fullmatch(word.text):
+            sample.add(word.text)
+    return {font for font, words in samples.items() if _is_nonsense(words)}
 
 
-def _is_nonsense(words: list[str]) -> bool:
+def _is_nonsense(words: set[str]) -> bool:
     odd = sum(IMPLAUSIBLE.search(word) is not None for word in words)
     return len(words) >= MIN_WORDS_TO_JUDGE and odd > NONSENSE_SHARE * len(words)
 

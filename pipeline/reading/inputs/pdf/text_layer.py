@@ -9,9 +9,8 @@ from pipeline.reading.inputs import boxes
 from pipeline.reading.inputs.frame import Frame
 from pipeline.reading.inputs.pdf import legibility, words
 from pipeline.reading.inputs.pdf.artwork import Artwork
-from pipeline.reading.page import Barcode, Box, Word
+from pipeline.reading.page import Barcode, Word
 
-TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_INHIBIT_SPACES
 QR_SCALE = 3.0
 QR_PIXELS = 1500
 MAX_QR_PLACES = 12
@@ -23,22 +22,20 @@ class TextLayer(NamedTuple):
     words: list[Word]
     turn: int
     barcodes: list[Barcode]
-    pictures: list[Box]
     needs_ocr: bool
 
 
 def read(page: pymupdf.Page) -> TextLayer:
     drawing = page.get_displaylist()
-    artwork = Artwork(page)
-    text = pymupdf.TextPage(drawing.get_textpage(TEXT_FLAGS))
-    printed = words.printed_words(text.extractRAWDICT()["blocks"], artwork.covered_letters())
-    seen, unread = legibility.judge(printed, artwork, drawing)
+    artwork = Artwork(drawing)
+    visible, unread = legibility.judge(words.printed_words(drawing), artwork, drawing)
+    seen = words.without_overprints(visible)
     shown = [each.word for each in seen]
     needs_ocr = bool(unread) or _has_print_in_artwork(artwork, shown)
     barcodes = (
         list({code.text: code for code in _barcodes(drawing, artwork)}.values()) if not needs_ocr else []
     )
-    return TextLayer(shown, -words.writing_angle(seen) % 360, barcodes, artwork.pictures, needs_ocr)
+    return TextLayer(shown, -words.writing_angle(seen) % 360, barcodes, needs_ocr)
 
 
 def _has_print_in_artwork(artwork: Artwork, shown: list[Word]) -> bool:
