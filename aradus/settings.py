@@ -1,12 +1,13 @@
 """Settings come from the environment; docs/configuration.md lists the variables."""
 
 import hashlib
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import dj_database_url
 import django_stubs_ext
-import environ
 
 from aradus import __version__
 from aradus.console.theme import UNFOLD  # noqa: F401
@@ -14,7 +15,6 @@ from aradus.errors import StartupError
 from aradus.runtime.home import Home
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
 HOME = Home.from_environment()
 PACKAGE = Path(__file__).resolve().parent
@@ -22,8 +22,8 @@ PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 DEBUG = False
-SECRET_KEY = env.str("ARADUS_SECRET_KEY", "") or HOME.secret_key()
-PUBLIC_URL = env.str("ARADUS_URL", "").rstrip("/")
+SECRET_KEY = os.environ.get("ARADUS_SECRET_KEY", "") or HOME.secret_key()
+PUBLIC_URL = os.environ.get("ARADUS_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
@@ -82,7 +82,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 USE_I18N = False
-TIME_ZONE = env.str("ARADUS_TIME_ZONE", "UTC")
+TIME_ZONE = os.environ.get("ARADUS_TIME_ZONE", "UTC")
 FORMAT_MODULE_PATH = "aradus.console.formats"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # A review form posts every cell of every line.
@@ -99,12 +99,13 @@ LOGIN_REDIRECT_URL = "/"
 
 
 def _database(role: str) -> dict[str, Any]:
+    address: Any
     if PRIVATE_DATABASE:
         address = {"NAME": "aradus", "USER": f"aradus_{role}", "HOST": str(HOME.socket_folder), "PORT": 5432}
     elif role == "runtime":
-        address = env.db_url("DATABASE_URL")
-    elif env.str("DATABASE_OWNER_URL", ""):
-        address = env.db_url("DATABASE_OWNER_URL")
+        address = dj_database_url.config("DATABASE_URL")
+    elif os.environ.get("DATABASE_OWNER_URL", ""):
+        address = dj_database_url.config("DATABASE_OWNER_URL")
     else:
         raise StartupError(
             "The database needs migrating, which takes its owner role: set DATABASE_OWNER_URL. "
@@ -118,19 +119,19 @@ def _database(role: str) -> dict[str, Any]:
     }
 
 
-PRIVATE_DATABASE = not env.str("DATABASE_URL", "")
+PRIVATE_DATABASE = not os.environ.get("DATABASE_URL", "")
 RUNTIME_ROLE = _database("runtime").get("USER", "")
-DATABASES = {"default": _database(env.str("ARADUS_CONNECT_AS", "runtime"))}
+DATABASES = {"default": _database(os.environ.get("ARADUS_CONNECT_AS", "runtime"))}
 DJANGO_RLS = {"REQUIRE_CONTEXT": True, "STRICT_MIGRATE_RLS": True}
 
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "intake.storage.DurableStorage", "OPTIONS": {"location": HOME.path / "files"}},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-if _bucket := env.str("ARADUS_S3_BUCKET", ""):
+if _bucket := os.environ.get("ARADUS_S3_BUCKET", ""):
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
-        "OPTIONS": {"bucket_name": _bucket, "endpoint_url": env.str("ARADUS_S3_ENDPOINT", "") or None},
+        "OPTIONS": {"bucket_name": _bucket, "endpoint_url": os.environ.get("ARADUS_S3_ENDPOINT", "") or None},
     }
 
 # One task at a time, with no prefetch: a task's retry clock runs while it waits in memory.

@@ -1,3 +1,4 @@
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
 from identity import spelling
@@ -6,6 +7,14 @@ from identity.models import Party
 
 def parties() -> QuerySet[Party]:
     return Party.objects.filter(merged_into=None).order_by("id")
+
+
+def by_id(party_id: object) -> Party | None:
+    """For an id that a user supplied, and that may be anything."""
+    try:
+        return parties().filter(id=str(party_id)).first()
+    except ValidationError:
+        return None
 
 
 def own_entities() -> list[Party]:

@@ -1,6 +1,7 @@
 from typing import Any
 
 from rest_framework import serializers
+from rest_framework.fields import get_attribute
 
 from aradus import money
 
@@ -14,5 +15,5 @@ class AmountField(serializers.CharField):
 
     def get_attribute(self, instance: Any) -> str | None:
         amount = super().get_attribute(instance)
-        currency = serializers.get_attribute(instance, self.currency.split(".")) if self.currency else ""
+        currency = get_attribute(instance, self.currency.split(".")) if self.currency else ""
         return None if amount is None else money.plain(amount, currency)  # type: ignore[arg-type]

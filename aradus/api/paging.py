@@ -26,6 +26,7 @@ class NewestFirst(CursorPagination):
     page_size = 100
     page_size_query_param = "limit"
     max_page_size = 500
+    request: Request
 
     def get_paginated_response(self, data: Any) -> Response:
         self.base_url = absolute(self.request, self.request.get_full_path())

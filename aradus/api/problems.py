@@ -43,7 +43,7 @@ def from_exception(error: Exception, context: dict[str, Any]) -> JsonResponse | 
         return not_found()
     if isinstance(error, ValidationError):
         details = error.detail if isinstance(error.detail, dict) else {"body": error.detail}
-        fields = {name: _sentence(detail) for name, detail in details.items()}
+        fields = {str(name): _sentence(detail) for name, detail in details.items()}
         return problem(400, "invalid", " ".join(f"{name}: {text}" for name, text in fields.items()), fields)
     if isinstance(error, APIException):
         return problem(error.status_code, error.default_code, str(error.detail))

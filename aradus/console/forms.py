@@ -19,6 +19,6 @@ class FirstPasswordForm(SetPasswordForm):
     """For a member who has only ever signed in by link, and so has no old password to give."""
 
     def __init__(self, *args: object, **options: object) -> None:
-        super().__init__(*args, **options)  # type: ignore[arg-type]
+        super().__init__(*args, **options)
         for field in self.fields.values():
             field.widget.attrs["class"] = " ".join(INPUT_CLASSES)

@@ -64,9 +64,7 @@ class RecordAdmin(ModelAdmin):
             self.row_path("", self.detail, f"{name}_change"),
         ]
 
-    def row_path(
-        self, route: str, view: Callable[..., HttpResponse], name: str, **options: bool
-    ) -> URLPattern:
+    def row_path(self, route: str, view: Callable[..., Any], name: str, **options: bool) -> URLPattern:
         """A URL under one row. The view is given the row; another organization's answers 404."""
 
         def with_row(request: HttpRequest, pk: UUID, **kwargs: Any) -> HttpResponse:

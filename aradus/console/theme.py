@@ -21,6 +21,7 @@ UNFOLD = {
     "SITE_HEADER": "Aradus",
     "SITE_SUBHEADER": lambda request: getattr(request, "organization", None),
     "SITE_SYMBOL": "anchor",
+    "SITE_URL": None,
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lambda _: static("console/icon.svg")}],
     "SHOW_HISTORY": False,
     "SHOW_VIEW_ON_SITE": False,

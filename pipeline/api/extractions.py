@@ -17,7 +17,7 @@ from aradus.tenancy.actors import Actor
 from intake.models import Delivery
 from intake.operations import Arrival
 from pipeline.api import results
-from pipeline.api.schemas import RESULT, RESULT_PAGE
+from pipeline.api.schemas import RESULT
 from pipeline.inbox.models import WorkItem
 from pipeline.reading.inputs.limits import MAX_BYTES
 from pipeline.review import operations as review
@@ -83,13 +83,8 @@ class Extractions(GenericViewSet[WorkItem]):
         return Response({"extraction_id": item.id, "status": results.status(item)}, status=202)
 
     @extend_schema(
-        responses={200: RESULT_PAGE},
-        parameters=[
-            OpenApiParameter("status", enum=list(results.WITH_STATUS)),
-            OpenApiParameter("limit", int),
-            OpenApiParameter("cursor"),
-        ],
-        operation_id="extractions_list",
+        responses={200: RESULT},
+        parameters=[OpenApiParameter("status", enum=list(results.WITH_STATUS))],
     )
     def list(self, request: Request) -> Response:
         """Results, newest first."""

@@ -8,12 +8,10 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from aradus.api.paging import NewestFirst
 from pipeline.api.results import WITH_STATUS
 from pipeline.reading import schemas
 
 RESULT = {"$ref": "#/components/schemas/Extraction"}
-RESULT_PAGE = NewestFirst().get_paginated_response_schema({"type": "array", "items": RESULT})
 TEXT = {"type": ["string", "null"]}
 FIELD = {
     "type": "object",

@@ -27,7 +27,7 @@ def image(document: Document, number: int) -> bytes:
 
 
 def keep_words(artifact: Artifact, pages: list[Page]) -> None:
-    stored = [asdict(page) | {"barcodes": []} for page in pages]
+    stored = [{**asdict(page), "barcodes": ()} for page in pages]
     files.keep(artifact, Rendition.Kind.TEXT_LAYER, json.dumps(stored).encode())
 
 

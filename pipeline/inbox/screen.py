@@ -1,5 +1,6 @@
 """The inbox: its tabs, its live rows, and uploading."""
 
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -31,7 +32,7 @@ def show(request: HttpRequest) -> HttpResponse:
         name: WorkItem.objects.filter(queries.in_tab(name))[: COUNTED_UP_TO + 1].count()
         for name in queries.TABS
     }
-    context = {
+    context: dict[str, Any] = {
         "tab": tab,
         "tabs": {
             name: f"{COUNTED_UP_TO}+" if count > COUNTED_UP_TO else count for name, count in counts.items()

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from aradus.errors import Refused
@@ -33,10 +32,9 @@ def _create(answer: Answer) -> dict[str, Any]:
 
 
 def _match(answer: Answer) -> dict[str, Any]:
-    try:
-        party = queries.parties().get(id=str(answer.params.get("party")))
-    except (Party.DoesNotExist, ValidationError) as error:
-        raise Refused("Give the id of a known party as `party`.", code="unknown_party") from error
+    party = queries.by_id(answer.params.get("party"))
+    if party is None:
+        raise Refused("Give the id of a known party as `party`.", code="unknown_party")
     if answer.task.key != OWN:
         identity.give_role(actor=answer.actor, party=party, role=answer.task.key)
     elif not party.is_own:

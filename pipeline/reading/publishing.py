@@ -97,5 +97,8 @@ def _narrowed(name: str, reading: FieldReading) -> FieldReading:
     else:
         value = fit(reading.value, schema["properties"][name])
     return replace(
-        reading, value=value, flagged=reading.flagged or bool(misfits), reasons=reading.reasons + misfits[:3]
+        reading,
+        value=value,
+        flagged=reading.flagged or bool(misfits),
+        reasons=reading.reasons + [each for each in misfits[:3] if each not in reading.reasons],
     )

@@ -121,9 +121,17 @@ def _render(request: HttpRequest, case: Case, refusal: Refused | None = None) ->
 def _question(request: HttpRequest, task: Task) -> dict[str, Any]:
     choices = [{**each, "value": _encode(each["action"], each["params"])} for each in task.choices]
     posted = request.POST.get(str(task.id))
+    if posted and posted not in (each["value"] for each in choices):
+        choices += _found(_decode(posted).params.get("party", ""), posted)
     for choice in choices:
         choice["checked"] = choice["value"] == posted if posted else choice["proposed"]
     return {"task": task, "choices": choices, "panel": task_kinds[task.kind].panel}
+
+
+def _found(party_id: str, value: str) -> list[dict[str, Any]]:
+    """The party that the user had searched for, when their form comes back to them."""
+    party = identity.by_id(party_id)
+    return [{"label": f"It is {party.name}", "value": value}] if party else []
 
 
 def _encode(action: str, params: dict[str, str]) -> str:

@@ -22,8 +22,10 @@ class Task(TenantModel):
     choices = models.JSONField(help_text="The answers on offer. `accept` takes the one marked as proposed.")
     waits_on = ArrayField(models.CharField(), default=list, help_text="Keys of records that could settle it.")
     status = models.CharField(choices=Status, default=Status.OPEN)
-    resolution = models.JSONField(null=True, help_text="The action that was taken, and its outcome.")
-    resolved_by = models.JSONField(null=True, encoder=DjangoJSONEncoder, help_text="The actor's signature.")
+    resolution = models.JSONField(default=dict, help_text="The action that was taken, and its outcome.")
+    resolved_by = models.JSONField(
+        default=dict, encoder=DjangoJSONEncoder, help_text="The actor's signature."
+    )
     closed_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -34,6 +36,6 @@ class Task(TenantModel):
             ),
             models.CheckConstraint(
                 name="resolved_task_has_a_resolution",
-                condition=~Q(status="resolved") | Q(resolution__isnull=False),
+                condition=~Q(status="resolved") | Q(resolution__has_key="action"),
             ),
         ]

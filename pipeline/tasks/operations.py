@@ -58,7 +58,7 @@ def _proposed(task: Task, params: Mapping[str, Any]) -> tuple[str, Mapping[str, 
 
 
 def _require_agreement(task: Task, action: str, params: Mapping[str, Any]) -> None:
-    if task.resolution is None:
+    if task.status == Task.Status.DISMISSED:
         if action != "accept":
             raise Conflict("This question is no longer open.", code="task_closed")
         return

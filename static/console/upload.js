@@ -44,7 +44,8 @@ async function upload(files) {
 }
 
 if (form) {
-  form.file.addEventListener("change", () => {
+  form.file.addEventListener("change", (event) => {
+    event.stopImmediatePropagation(); // The theme's own handler expects its own widget around the input.
     upload([...form.file.files]);
     form.file.value = "";
   });

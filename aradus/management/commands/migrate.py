@@ -11,7 +11,7 @@ from aradus.runtime import schema
 class Command(migrate.Command):
     help = "Updates the schema as the owner role, then installs the tenancy guards. Other commands call it."
 
-    def get_check_kwargs(self, options: dict[str, Any]) -> dict[str, Any]:
+    def get_check_kwargs(self, options: dict[str, Any]) -> Any:
         return {"databases": [options["database"]], "tags": ["models", "database"]}
 
     def handle(self, *args: Any, **options: Any) -> None:

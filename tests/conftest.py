@@ -1,0 +1,25 @@
+"""Tests run on a private PostgreSQL as the restricted role, with real commits.
+
+Nothing is rolled back: each test has an organization of its own, and row-level security does the rest.
+"""
+
+import os
+import shutil
+import tempfile
+
+import django
+
+HOME = tempfile.mkdtemp(prefix="aradus-tests-")
+for name in [name for name in os.environ if name.startswith(("ARADUS_", "DATABASE_"))]:
+    if name != "ARADUS_POSTGRES_BIN":
+        del os.environ[name]
+os.environ.update(ARADUS_HOME=HOME, DJANGO_SETTINGS_MODULE="aradus.settings")
+# Playwright keeps an event loop running in the main thread, which Django would take for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+django.setup()
+
+pytest_plugins = ["tests.support.database", "tests.support.browser"]
+
+
+def pytest_unconfigure():
+    shutil.rmtree(HOME)

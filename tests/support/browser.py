@@ -1,0 +1,50 @@
+"""Chromium against a real server that shares the tests' database."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from django_q.models import OrmQ
+from playwright.sync_api import expect, sync_playwright
+
+from aradus.tenancy import credentials
+from tests.support.server import Server
+
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def pytest_collection_modifyitems(items):
+    # The server's workers would race other tests for their dispatches, so it starts after those have run.
+    items.sort(key=lambda item: "server" in item.fixturenames)
+
+
+@pytest.fixture(scope="session")
+def server(database):
+    OrmQ.objects.all().delete()
+    with Server() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    found = (shutil.which(name, path=path) for name in ("chromium", "chromium-browser", "google-chrome"))
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=next(filter(None, found), None), args=FLAGS)
+
+
+@pytest.fixture
+def page(chromium, server, office):
+    """Signed in as the office's admin. A script error or a request to another host fails the test."""
+    context = chromium.new_context(base_url=server.url, viewport={"width": 1366, "height": 768})
+    page, faults = context.new_page(), []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+    page.goto(credentials.create_link(actor=office.admin, user=office.membership.user))
+    yield page
+    context.close()
+    assert not faults
