@@ -24,7 +24,7 @@ from pipeline.reading.synthetic.notation import Notation
 
 CODES = (
     *("invoice_number", "vendor_name", "buyer_name", "vendor_tax_id", "buyer_tax_id", "bank_account"),
-    *("order_number", "shipment_reference", "account_number", "payment_reference", "revision_marker"),
+    *("order_number", "shipment_reference", "account_number", "payment_reference"),
 )
 AMOUNTS = ("subtotal", "discount", "charges", "rounding", "total", "withholding", "amount_due")
 
@@ -56,6 +56,7 @@ def test_every_gold_value_is_on_the_page(cases):
         ]
         expected = [
             *(gold[name] for name in CODES if name in gold),
+            case.paper.revision_marker or "",
             *(notation.number(abs(Decimal(amount))) for amount in amounts),
             *(notation.date(day, case.layout.language) for day in days),
         ]

@@ -114,7 +114,9 @@ def _title(sheet: Sheet, y: float, align: Align, width: float) -> float:
     sheet.canvas.text(x, y, title, size=size, bold=True, align=align, colour=layout.accent)
     y += sheet.leading * 1.4
     if paper.revision_marker:
-        sheet.record("revision_marker", paper.revision_marker)
+        # Of "Version 2", the number alone will do.
+        marker, last_word = paper.revision_marker, paper.revision_marker.split()[-1]
+        sheet.gold["revision_marker"] = marker if marker == last_word else [marker, last_word]
         y = sheet.lines(x, y, [paper.revision_marker], align=align)
     return y
 
