@@ -9,6 +9,7 @@ from pipeline.reading import checks, schemas, vocabulary
 from pipeline.reading.confidence.grading import grade
 from pipeline.reading.evidence import Finding
 from pipeline.reading.invoice import fields as invoice
+from pipeline.reading.layout.copies import without_copies
 from pipeline.reading.layout.sheet import Sheet
 from pipeline.reading.page import Page, Reread
 from pipeline.reading.results import FieldReading, Hints, Reading
@@ -26,7 +27,7 @@ def interpret(pages: list[Page], hints: Hints, reread: Reread | None = None) -> 
 
 
 def _read(pages: list[Page], hints: Hints) -> dict[str, FieldReading]:
-    sheet = Sheet(pages, vocabulary.lexicon("labels"))
+    sheet = Sheet(without_copies(pages), vocabulary.lexicon("labels"))
     found = invoice.read(sheet, hints)
     properties = schemas.properties_for(found["document_type"].value)
     findings = {name: found[AS_DOCUMENT.get(name, name)] for name in properties}

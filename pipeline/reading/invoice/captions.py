@@ -1,4 +1,4 @@
-"""What the words beside an amount say that it is. Captions are read by their parts, so unseen ones work too."""
+"""What the words beside an amount say that it is. They are read by their parts, so new captions work too."""
 
 import re
 from functools import lru_cache
@@ -10,6 +10,8 @@ Roles = dict[str, float]
 """How strongly a caption speaks for each role, from 0 to 3."""
 
 WORD = re.compile(r"[^\W\d_]{3,}")
+ASIDE = re.compile(r"\([^()]*\d[.,]\d\d[^()%]*\)")
+"""A bracket that holds an amount of its own: "VAT 21% (base 85.20)"."""
 SUMMING = frozenset({"total", "grand_total", "subtotal", "amount", "net", "gross", "due", "paid"})
 TOTALLING = frozenset({"total", "grand_total"})
 ALONE = ("carried", "previous", "change", "early_payment", "withholding")
@@ -18,8 +20,10 @@ ENDS_TABLE = ("total", "net", "tax", "due", "previous", "tendered", "change", "r
 
 
 @lru_cache(maxsize=5_000)
-def roles_of(folded: str) -> Roles:
-    matches = vocabulary.lexicon("sums").scan(folded)
+def roles_of(folded: str, ocr: bool = False) -> Roles:
+    lexicon = vocabulary.lexicon("sums")
+    folded = ASIDE.sub("", lexicon.mended(folded) if ocr else folded)
+    matches = lexicon.scan(folded)
     unknown = sum(
         not any(each.start < word.end() and word.start() < each.end for each in matches)
         and word[0].upper() not in currencies.CODES
@@ -36,7 +40,7 @@ def ends_table(roles: Roles) -> bool:
 
 def _roles(concepts: list[str], has_rate: bool) -> Roles:
     said = set(concepts)
-    if "count" in said and not said & {"tax", "amount", "grand_total"}:
+    if "count" in said and not said & {"tax", "amount", "grand_total", "due"}:
         return {"count": 2.0}
     if role := next((each for each in ALONE if each in said), None):
         return {role: 3.0}
@@ -44,7 +48,7 @@ def _roles(concepts: list[str], has_rate: bool) -> Roles:
         return {"total": 3.0} if "total" in said else {"rounding": 3.0}
     if "tax" in said:
         return _with_tax(concepts, has_rate)
-    if "paid" in said and "due" not in said:
+    if "paid" in said and not said & {"due", "tendered"}:
         return {"paid": 2.5, "total": 1.6 if said & TOTALLING else 0.7}
     for role in ("discount", "charge"):
         if role in said and not said & {"excluding", "including", "net", "due", "subtotal"}:
@@ -56,7 +60,7 @@ def _roles(concepts: list[str], has_rate: bool) -> Roles:
 
 def _plain(said: set[str]) -> Roles:
     if "due" in said:
-        return {"due": 3.0, "total": 2.0}
+        return {"due": 3.0, "total": 2.3 if said & TOTALLING else 2.0}
     if "tendered" in said:
         return {"tendered": 2.5, "total": 0.5}
     if "gross" in said:
@@ -80,6 +84,8 @@ def _with_tax(concepts: list[str], has_rate: bool) -> Roles:
     summing = bool(lead & SUMMING)
     if "excluding" in said or "base" in said or (summing and "plus" in lead):
         return {"net": 3.0, "tax": 1.5} if "base" in said and has_rate else {"net": 3.0}
+    if "gross" in lead:
+        return {"total": 2.8}
     if summing and "including" in said:
         return {"total": 1.5 if "subtotal" in said else 3.0, "tax": 0.5}
     if summing and "included" in said:
@@ -88,4 +94,6 @@ def _with_tax(concepts: list[str], has_rate: bool) -> Roles:
         return {"tax": 2.0, "total": 0.3 if has_rate else 1.5}
     if lead & {"net", "subtotal"}:
         return {"net": 2.0, "tax": 1.0}
+    if lead & {"grand_total", "due"} and "amount" not in said:
+        return {"total": 2.0, "tax": 1.5}
     return {"tax": 3.0 if said & TOTALLING else 2.6}

@@ -1,7 +1,8 @@
 """The currency of the total."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
 
 from pipeline.reading.evidence import Candidate, Finding, choose
 from pipeline.reading.invoice.figures import Figure
@@ -10,86 +11,119 @@ from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import Sheet
 from pipeline.reading.values import countries, currencies
 
-Mention = tuple[str, Span, str, float]
-"""A code or sign, where it is printed, and the name and weight of that evidence."""
+LOCAL_TAX = re.compile(r"\b(?:GST|HST|TPS|IVA)\b[^\n]*[1-9]\d*[.,]\d\d")
+IN_WORDS = re.compile(r"\b(?:only|in words|thousand|hundred)\b")
+
+Mention = tuple[Span, str, float]
+"""A code or sign, and the name and weight of that evidence."""
+Meanings = dict[tuple[str, ...], Candidate]
 
 
-def read(sheet: Sheet, totals: list[Figure]) -> Finding:
-    """`totals` are the places where the total is printed, the chosen one first."""
-    by_meaning: dict[tuple[str, ...], Candidate] = {}
-    for mark, span, name, points in _mentions(sheet, totals):
-        candidate = by_meaning.setdefault(currencies.meanings(mark), Candidate(None, span))
+def read(sheet: Sheet, totals: list[Figure], heading: Collection[int]) -> Finding:
+    """`totals` are the places where the total is printed, and `heading` the lines over the table."""
+    by_meaning: Meanings = {}
+    for mark, name, points in (*_by_total(sheet, totals), *_elsewhere(sheet, heading)):
+        candidate = by_meaning.setdefault(currencies.meanings(mark.text), Candidate(None, mark))
         candidate.evidence[name] = max(candidate.evidence.get(name, 0.0), points)
     guessed = _settle_signs(sheet, by_meaning)
+    local = _local_currencies(sheet)
+    for each in by_meaning.values():
+        each.evidence["country"] = 1.0 * (each.value in local)
     finding = choose(each for each in by_meaning.values() if each.value)
-    if not finding.chosen:
-        return _from_country(sheet)
-    if finding.span and any(each is finding.chosen for each in guessed):
-        finding.doubt(
-            f"The sign {finding.span.text} stands for several currencies, and nothing on the page says which."
-        )
-    return finding
+    if not finding.span:
+        return _from_country(local)
+    return finding.doubt(
+        f"The sign {finding.span.text} stands for several currencies, and the page does not say which.",
+        when=any(each is finding.chosen for each in guessed),
+    )
 
 
-def _mentions(sheet: Sheet, totals: list[Figure]) -> Iterator[Mention]:
-    for figure in totals[:8]:
-        if mark := figure.number.currency:
-            at = figure.span.text.find(mark)
-            yield mark, figure.span.part(at, at + len(mark)), "on the total", 4.0
-        for words in filter(
-            None, (figure.caption, *(each for each in sheet.beside(figure.span) if len(each.text) < 6))
-        ):
-            yield from ((mark, span, "by the total", 3.0) for mark, span in _marks(words))
+def _by_total(sheet: Sheet, totals: list[Figure]) -> Iterator[Mention]:
+    for rank, figure in enumerate(totals[:8]):
+        weight = 0.75 if rank else 1.0
+        if figure.number.currency:
+            yield _mark_in(figure.span, figure.number.currency), "on the total", 4.0 * weight
+        cells = [each for each in sheet.beside(figure.span) if len(each.text) < 6]
+        for words in filter(None, (figure.caption, *cells)):
+            yield from ((mark, "by the total", 3.0 * weight) for mark in _marks(words, beside_amount=True))
+
+
+def _elsewhere(sheet: Sheet, heading: Collection[int]) -> Iterator[Mention]:
     for label in sheet.labelled("currency")[:10]:
         for words, _ in values_of(sheet, label):
-            yield from ((mark, span, "labelled", 3.0) for mark, span in _marks(words))
-    counts: dict[str, int] = defaultdict(int)
-    for line in sheet.lines[:150] + sheet.lines[150:][-100:]:
+            yield from ((mark, "labelled", 3.0) for mark in _marks(words, beside_amount=True))
+    counts: Counter[str] = Counter()
+    for line in sheet.ends:
         for span, number in sheet.numbers[line.index]:
-            if (mark := number.currency) and (number.decimals or len(mark) > 2 or not mark.isalpha()):
+            mark = number.currency
+            if mark and (
+                number.decimals == 2 or not mark.isalpha() or mark in currencies.CODES - currencies.ALSO_WORDS
+            ):
                 counts[mark] += 1
-                at = span.text.find(mark)
-                yield mark, span.part(at, at + len(mark)), "on amounts", min(0.5 + 0.5 * counts[mark], 2.5)
-        yield from ((mark, span, "mentioned", 1.2) for mark, span in _marks(line.whole()))
+                if counts[mark] < 5:
+                    yield _mark_in(span, mark), "on amounts", 0.5 + 0.5 * counts[mark]
+        for each in _marks(line.whole()):
+            yield each, "mentioned", 2.5 if line.index in heading or IN_WORDS.search(line.folded) else 1.2
 
 
-def _marks(words: Span) -> Iterator[tuple[str, Span]]:
-    """Marks that mean a currency even with no number beside them."""
-    text = words.text
-    for match in currencies.FREE_MARK.finditer(text):
-        if currencies.meanings(match[0]) and match[0] not in currencies.ALSO_WORDS:
-            yield match[0], words.part(*match.span())
+def _mark_in(amount: Span, mark: str) -> Span:
+    at = amount.text.find(mark)
+    return amount.part(at, at + len(mark))
 
 
-def _settle_signs(sheet: Sheet, by_meaning: dict[tuple[str, ...], Candidate]) -> list[Candidate]:
+def _marks(words: Span, beside_amount: bool = False) -> Iterator[Span]:
+    for match in currencies.FREE_MARK.finditer(words.text):
+        mark = match[0]
+        if currencies.meanings(mark) and (
+            mark not in currencies.ALSO_WORDS or (beside_amount and mark == words.text)
+        ):
+            yield words.part(*match.span())
+
+
+def _settle_signs(sheet: Sheet, by_meaning: Meanings) -> list[Candidate]:
     """Gives each mark its code. Returns those where that was a guess."""
     guessed = []
     for codes, candidate in sorted(by_meaning.items(), key=lambda pair: len(pair[0])):
-        named = [by_meaning[(code,)] for code in codes if (code,) in by_meaning]
+        named = sorted(
+            (by_meaning[code,] for code in codes if (code,) in by_meaning), key=lambda each: -each.score
+        )
         if len(codes) == 1:
             candidate.value = codes[0]
         elif named:
-            best = max(named, key=lambda each: each.score)
-            if len(named) > 1 and sorted(each.score for each in named)[-2] > best.score - 2:
-                guessed.append(best)
-            best.evidence["sign"] = candidate.score
+            # A code in passing, such as that of a second bank account, may not be what the sign means.
+            outweighed = len(named) > 1 and named[1].score > named[0].score - 2
+            if outweighed or (named[0].score < 2 and named[0].value != _by_country(sheet, codes)[0]):
+                guessed.append(named[0])
+            named[0].evidence["sign"] = candidate.score
         else:
-            local = [
-                code
-                for country, _ in sheet.countries.most_common()
-                if (code := countries.COUNTRIES[country].currency) in codes
-            ]
-            candidate.value = local[0] if local else codes[0]
-            if len(set(local)) != 1:
-                guessed.append(candidate)
+            candidate.value, sure = _by_country(sheet, codes)
+            guessed += [] if sure else [candidate]
     return guessed
 
 
-def _from_country(sheet: Sheet) -> Finding:
-    codes = list(
-        dict.fromkeys(countries.COUNTRIES[country].currency for country, _ in sheet.countries.most_common())
-    )
-    if not codes:
+def _by_country(sheet: Sheet, codes: tuple[str, ...]) -> tuple[str, bool]:
+    """The likeliest of a sign's currencies, and whether the page leaves no other."""
+    local = {code: signs for code, signs in _local_currencies(sheet).items() if code in codes}
+    if not local:
+        return codes[0], False
+    first = next(iter(local))
+    # US dollars cross borders: an address does not make a dollar that country's own, but its tax does.
+    if codes[0] == "USD" != first and not LOCAL_TAX.search(sheet.text):
+        return first if local[first] > 2 and "USD" not in local else "USD", False
+    return first, len(local) == 1
+
+
+def _local_currencies(sheet: Sheet) -> dict[str, int]:
+    signs: Counter[str] = Counter()
+    for country, count in sheet.countries.items():
+        signs[countries.COUNTRIES[country].currency] += count
+    return dict(signs.most_common())
+
+
+def _from_country(local: dict[str, int]) -> Finding:
+    if not local:
         return Finding().doubt("No currency is printed.")
-    finding = Finding(Candidate(codes[0], None), [Candidate(code, None) for code in codes[1:3]])
-    return finding.doubt("No currency is printed; this is that of the country in the address.")
+    first, *others = (Candidate(code, None) for code in local)
+    return Finding(first, others[:2]).doubt(
+        "No currency is printed; this is that of the country on the page."
+    )

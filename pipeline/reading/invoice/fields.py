@@ -32,7 +32,7 @@ def read(sheet: Sheet, hints: Hints) -> dict[str, Finding]:
         "buyer_name": parties.buyer_finding,
         **tax_ids.read(sheet, parties, table, hints.own_tax_ids),
         **totals.findings(),
-        "currency": _currency(sheet, totals, code),
+        "currency": _currency(sheet, totals, lines, code),
         "line_items": lines.finding(),
         "tax_lines": tax_lines.read(totals.reckoner, totals.best),
     }
@@ -40,6 +40,12 @@ def read(sheet: Sheet, hints: Hints) -> dict[str, Finding]:
     fields |= _references(sheet, table, fields["invoice_number"].value)
     fields |= _payment(sheet, table, fields, code)
     _doubt_amounts(fields, totals, code)
+    if other := references.other_number(sheet, table):
+        page = other.line.page.number
+        for name in ("invoice_number", "total"):
+            fields[name].doubt(
+                f"Page {page} has another number, {other.text}: this file may hold several documents."
+            )
     return fields
 
 
@@ -55,11 +61,10 @@ def _totals(sheet: Sheet, lines: Lines) -> Totals:
     return totals
 
 
-def _currency(sheet: Sheet, totals: Totals, code: ScannedCode | None) -> Finding:
+def _currency(sheet: Sheet, totals: Totals, lines: Lines, code: ScannedCode | None) -> Finding:
     best = totals.best
-    finding = currency.read(
-        sheet, [best.total, *totals.reckoner.by_amount[best.total.amount]] if best else []
-    )
+    places = [best.total, *totals.reckoner.by_amount[best.total.amount]] if best else []
+    finding = currency.read(sheet, places, lines.heading)
     if code and code.content.currency in currencies.CODES and (finding.doubts or not finding.chosen):
         return Finding(code.candidate(code.content.currency), signals={"score": 6.0, "margin": 6.0})
     return finding
@@ -75,7 +80,9 @@ def _references(sheet: Sheet, table: set[int], number: str | None) -> dict[str, 
     ):
         account = Finding()
     return {
-        "order_number": references.reference(sheet, {"order_number": 3.0}, table, number),
+        "order_number": references.reference(
+            sheet, {"order_number": 3.0, "your_reference": 1.7}, table, number
+        ),
         "shipment_reference": references.reference(sheet, {"shipment_reference": 3.0}, table, number),
         "account_number": account,
     }

@@ -13,8 +13,9 @@ from pipeline.reading.layout.sheet import PrintedNumber, Sheet
 from pipeline.reading.values import currencies
 from pipeline.reading.values.numbers import Number
 
-WORD = re.compile(r"[^\W\d_]{2,}")
+WORD = re.compile(r"[^\W\d_](?:\.?[^\W\d_])+")
 HIGHEST_RATE = 40
+HALF = Decimal("0.5")
 MOST_FIGURES = 400
 
 
@@ -62,9 +63,9 @@ def caption_of(sheet: Sheet, span: Span) -> Span | None:
     for words in sheet.leftward(span):
         earlier = [each.span for each in sheet.numbers[words.line.index] if each.number.money]
         cut = max((each.end for each in earlier if words.holds(each)), default=words.start)
-        if words.start < cut < words.end and has_words(rest := Span(words.line, cut, words.end)):
-            if roles_of(rest.folded):
-                return rest
+        rest = Span(words.line, cut, words.end) if words.start < cut < words.end else None
+        if rest and has_words(rest) and roles_of(rest.folded):
+            return rest
         if has_words(words):
             return words
     return None
@@ -87,26 +88,46 @@ def _is_whole_amount(figure: Figure) -> bool:
 def _figure(sheet: Sheet, printed: PrintedNumber) -> Figure:
     span, number = printed
     caption = caption_of(sheet, span)
-    roles = roles_of(caption.folded) if caption else {}
+    roles = _roles(caption)
     row = list(_row(sheet, span, caption))
-    fellows = [each for each in row if each.number.money and each.span is not span]
-    if fellows or max(roles.values(), default=0.0) < 1.5:
-        heading = _heading_over(sheet, span, far=bool(fellows))
-        above = roles_of(heading.folded) if heading else {}
-        if heading and above and (fellows or not caption or span.x0 - caption.x1 > 8 * span.size):
-            caption, roles = heading, _in_grid(above, roles) if fellows else above
-        elif any(each.span.x0 > span.x0 for each in fellows):
-            roles = {role: strength / 2 for role, strength in roles.items()}
-    rates = [abs(each.number.value) for each in row if each.number.percent]
-    if not rates and fellows:
-        rates = [each.number.value for each in row if each.span is not span]
-    return Figure(span, number, caption, roles, tuple(rate for rate in rates if 0 <= rate <= HIGHEST_RATE))
+    fellows = [each.span for each in row if each.number.money and each.span is not span]
+    in_grid = any(not (caption and caption.holds(each)) for each in fellows) and not WORD.search(
+        span.before[:-4]
+    )
+    if in_grid or max(roles.values(), default=0.0) < 1.5:
+        heading = _heading_over(sheet, span, far=in_grid or not caption)
+        if _roles(heading) and (in_grid or not caption or span.x0 - caption.x1 > 8 * span.size):
+            caption, roles = heading, _in_grid(_roles(heading), roles, in_grid)
+            fellows = []
+    if any(each.x0 > span.x0 for each in fellows):
+        roles = {role: strength / 2 for role, strength in roles.items()}
+    if not roles and (after := _caption_after(span)):
+        caption, roles = after, {role: strength * 0.7 for role, strength in _roles(after).items()}
+    return Figure(span, number, caption, roles, _rates(row, span, caption, sheet))
+
+
+def _roles(caption: Span | None) -> Roles:
+    return roles_of(caption.folded, caption.line.page.ocr) if caption else {}
+
+
+def _caption_after(span: Span) -> Span | None:
+    """As in "$10.00 due on 3 May"."""
+    words = re.match(r"(?: [^\W\d_]+){1,2}", span.after) if not span.before else None
+    return Span(span.line, span.end + 1, span.end + words.end()) if words else None
+
+
+def _rates(row: list[PrintedNumber], span: Span, caption: Span | None, sheet: Sheet) -> tuple[Decimal, ...]:
+    """The percentages in a figure's row or caption, or else the bare numbers that could be one."""
+    over = [each for each in sheet.numbers[caption.line.index] if caption.holds(each.span)] if caption else []
+    rates = [abs(each.number.value) for each in (*over, *row) if each.number.percent]
+    rates = rates or [
+        each.number.value for each in row if each.span is not span and each.number.value % HALF == 0
+    ]
+    return tuple(dict.fromkeys(rate for rate in rates if 0 <= rate <= HIGHEST_RATE))
 
 
 def _row(sheet: Sheet, span: Span, caption: Span | None) -> Iterator[PrintedNumber]:
     """The numbers that share a caption with one, itself included."""
-    if caption and caption.line is not span.line:
-        yield from (each for each in sheet.numbers[caption.line.index] if caption.holds(each.span))
     start = caption.start if caption and caption.line is span.line else 0
     reach = span.end
     for each in sheet.numbers[span.line.index]:
@@ -144,7 +165,9 @@ def _part_over(words: Span, span: Span) -> Span:
     )
 
 
-def _in_grid(column: Roles, row: Roles) -> Roles:
+def _in_grid(column: Roles, row: Roles, several: bool) -> Roles:
     """In a grid the column names the role, and a row called "Total" outranks the rows for single rates."""
-    factor = 1.0 if row.get("total", 0.0) >= 1.5 else 0.8
+    factor = 0.8 if several and row.get("total", 0.0) < 1.5 else 1.0
+    if row.get("total", 0.0) >= 1.5 and max(column.values()) < 1.5:
+        return {"total": 1.8, "net": 1.5}
     return {role: strength * factor for role, strength in column.items()}

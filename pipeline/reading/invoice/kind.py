@@ -19,6 +19,7 @@ TITLES = {
 NUMBER_LABELS = {"invoice_number": "invoice", "credit_number": "credit_note", "receipt_number": "receipt"}
 SPECIFIC = ("credit_note", "debit_note", "proforma_invoice")
 """These papers often say "invoice" too, while an invoice seldom says them."""
+LEANINGS = dict.fromkeys(SPECIFIC, 1.0) | {"other": -0.7, "receipt": -0.3}
 WORD = re.compile(r"(?<![\w/-])[^\W\d_]{3,}(?![\w/-])")
 
 
@@ -38,10 +39,10 @@ def titles(sheet: Sheet) -> Iterator[tuple[Label, str, float]]:
 def read(sheet: Sheet, totals: Totals) -> Finding:
     best: dict[str, Candidate] = {}
     for label, kind, prominence in titles(sheet):
-        bonus = 1.0 if kind in SPECIFIC else -0.7 if kind == "other" else -0.3 if kind == "receipt" else 0.0
-        candidate = Candidate(
-            kind, label.span, None, {"title": prominence + bonus if prominence > 1 else prominence / 2}
-        )
+        # "Invoice / Credit note" heads a form that serves for both.
+        bonus = 0.0 if "/" in label.span.phrase.text and kind in SPECIFIC else LEANINGS.get(kind, 0.0)
+        points = prominence + bonus if prominence > 1 else prominence / 2
+        candidate = Candidate(kind, label.span, None, {"title": points})
         if kind not in best or candidate.score > best[kind].score:
             best[kind] = candidate
     for kind, name, points in _build(sheet, totals):

@@ -3,17 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import accumulate, permutations
 from typing import Any
 
 from pipeline.reading import vocabulary
 from pipeline.reading.evidence import Candidate, Finding
-from pipeline.reading.invoice.captions import ends_table, roles_of
-from pipeline.reading.invoice.figures import caption_of, has_words
-from pipeline.reading.invoice.rows import Body, Row, is_unit, multiplies
+from pipeline.reading.invoice import unheaded
+from pipeline.reading.invoice.cells import multiplies
+from pipeline.reading.invoice.rows import Body, Row
 from pipeline.reading.layout import tables
-from pipeline.reading.layout.lines import Line, Span
-from pipeline.reading.layout.sheet import PrintedNumber, Sheet
+from pipeline.reading.layout.sheet import Sheet
 from pipeline.reading.values import numbers
 
 MOST_SECTIONS = 30
@@ -28,7 +26,7 @@ class Lines:
         self._printed = Counter(abs(each.number.value) for row in sheet.numbers for each in row)
         self.rows = max(self._options(), key=self._merit, default=[])
         if not self._is_printed(self.rows):
-            self.rows = self._unheaded() or self.rows
+            self.rows = unheaded.rows_of(sheet) or self.rows
 
     @property
     def added(self) -> Decimal | None:
@@ -43,7 +41,11 @@ class Lines:
     def extent(self) -> set[int]:
         """Indexes of all the table's lines, headings and wrapped text included."""
         texts = {span.line.index for row in self.rows for spans in row.texts.values() for span in spans}
-        return self.taken | texts | {n for each in self.headings for n in range(each.first, each.last + 1)}
+        return self.taken | texts | self.heading
+
+    @property
+    def heading(self) -> set[int]:
+        return {index for each in self.headings for index in range(each.first, each.last + 1)}
 
     def finding(self) -> Finding:
         """Rows of a document printed in the negative come out positive."""
@@ -65,7 +67,7 @@ class Lines:
         return finding.doubt("A line has no description.", when=any(not row["description"] for row in values))
 
     def _options(self) -> Iterator[list[Row]]:
-        """Each table as far as each of its sums, and all tables together. A repeated heading continues a table."""
+        """Each table as far as each of its sums, and all together. A repeated heading continues a table."""
         shapes: dict[tuple[frozenset[str], ...], list[list[Row]]] = {}
         ends = [each.first for each in self.headings[1:]] + [len(self.sheet.lines)]
         for heading, end in zip(self.headings, ends, strict=False):
@@ -85,13 +87,10 @@ class Lines:
                 yield [whole[n] for n in sure]
 
     def _merit(self, rows: list[Row]) -> tuple[bool, int, Decimal]:
+        doubtful = sum(row.after_sum for row in rows)
         if not self._is_printed(rows):
-            return False, -sum(row.after_sum for row in rows), Decimal(bool(rows))
-        return (
-            True,
-            sum(row.multiplies for row in rows) - sum(row.after_sum for row in rows) // 2,
-            abs(_sum(rows)),
-        )
+            return False, -doubtful, Decimal(bool(rows))
+        return True, 2 * sum(row.multiplies for row in rows) - doubtful // 2, abs(_sum(rows))
 
     def _is_printed(self, rows: list[Row]) -> bool:
         """Whether the rows' sum stands anywhere outside them."""
@@ -103,50 +102,6 @@ class Lines:
             for each in self.sheet.numbers[line.index]
         )
         return bool(rows) and self._printed[added] > own
-
-    def _unheaded(self) -> list[Row]:
-        """With no heading, as on a till roll: the priced lines that add up to the first sum under them."""
-        rows: list[Row] = []
-        for line in self.sheet.lines:
-            priced = [each for each in self.sheet.numbers[line.index] if each.number.money]
-            if not priced or len(line.text[priced[-1].span.end :].strip()) > 4:
-                continue
-            caption = caption_of(self.sheet, priced[-1].span)
-            if not (caption and ends_table(roles_of(caption.folded))):
-                rows.append(self._unheaded_row(line, priced[-1]))
-                continue
-            sums = list(accumulate(row.figures["amount"].number.value for row in reversed(rows)))
-            if (wanted := priced[-1].number.value) and wanted in sums:
-                return rows[-1 - sums.index(wanted) :]
-            rows = []
-        return []
-
-    def _unheaded_row(self, line: Line, amount: PrintedNumber) -> Row:
-        row = Row({"amount": amount}, [line])
-        others = [each for each in self.sheet.numbers[line.index] if each.span.start < amount.span.start][-5:]
-        for quantity, price in permutations(others, 2):
-            if price.number.decimals >= quantity.number.decimals or quantity.number.decimals == 3:
-                if price.number.money and multiplies(
-                    quantity.number.value, price.number.value, amount.number.value
-                ):
-                    row.figures |= {"quantity": quantity, "unit_price": price}
-                    break
-        edges = sorted((each.span.start, each.span.end) for each in row.figures.values())
-        pieces = [
-            Span(line, start, end).trimmed(" \t")
-            for start, end in zip([0, *(e for _, e in edges)], (s for s, _ in edges), strict=False)
-            if start < end
-        ]
-        words = [each for each in pieces if each and has_words(each) and not is_unit(each.folded)]
-        if (
-            not words
-            and line.index
-            and not any(each.number.money for each in self.sheet.numbers[line.index - 1])
-        ):
-            words = [self.sheet.lines[line.index - 1].whole()]
-        if words:
-            row.texts["description"] = words
-        return row
 
 
 def _lists_goods(heading: tables.Heading) -> bool:

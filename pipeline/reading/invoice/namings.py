@@ -5,21 +5,30 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from pipeline.reading import vocabulary
 from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import LETTER, PUNCTUATION, Label, Sheet
-from pipeline.reading.values import countries, names
+from pipeline.reading.values import countries, currencies, names
 
-ROLES = ("seller", "buyer", "ship_to", "payee", "bank", "maker")
+PARTIES = ("seller", "buyer", "ship_to")
+ROLES = (*PARTIES, "payee", "bank", "maker")
 LEADS = frozenset({*ROLES, "name", "signer"})
-CONTACT = frozenset({"other_number", "tax_id", "tax_word"})
-SEPARATOR = re.compile(r" [-|•·*/–] |[|•·▪●]|, |,(?=[a-z])|; | \((?=[^)]*\d)|\((?=[^)]*\d{4})|: ")
+NUMBERED = frozenset({"other_number", "tax_id", "tax_word", "invoice", "invoice_number", "bank_account"})
+SEPARATOR = re.compile(r" [-|•·*/–] |[|•·▪●]|,(?=.*\d)|; | ?\((?=[^)]*\d)|: ")
 POSTCODE = re.compile(
-    r"(?<![\d-])\d{4,6}(?!\d)|\d\d-\d{3}|\d{3} \d\d\b|\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b|[a-z]\d[a-z] ?\d[a-z]\d"
+    r"(?<![\d-])\d{4,6}(?!\d)|\d\d-\d{3}|\d{3} \d\d\b|\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b"
+    r"|[a-z]\d[a-z] ?\d[a-z]\d"
 )
-STREET_ENDING = re.compile(
+STREET = re.compile(
     r"(?:strasse|strase|str|weg|straat|laan|gasse|allee|platz|vej|gatan|ova|ska)\.? ?\d"
+    r"|^[1-9]\d+[a-z]?,? [a-z]{3}|[a-z]{4},? \d+ ?[a-z]?(?:,|$)"
 )
-CAPITALISED_RUN = re.compile(r"(?:(?:[A-ZÀ-Þ][\w.'&-]*|&),? ){1,6}$")
+CAPITALISED_RUN = re.compile(r"(?:(?:[A-ZÀ-Þ][\w'&-]*|[A-Z]\.|&),? ){1,6}$")
+NOTICE = re.compile(r"(?:copyright|©|\(c\)|[\s,.-]|\d{4})+")
+TITLES = frozenset({"invoice", "receipt", "credit_note"})
+PAPERWORK = TITLES | {"invoice_number", "date", "invoice_date"}
+NO_NAME = re.compile(r"(?<!^)\d{3}|\d[.,]\d|%|^(?:mrs?|ms|herrn?|frau|(?:company )?name)\.?$|^[(\[].*[)\]]$")
+JOINERS = frozenset({"and", "und", "for", "the", "von", "van", "der", "des", "del", "für"})
 LONGEST_NAME = 80
 
 
@@ -35,7 +44,7 @@ class Naming:
 
     @property
     def legal(self) -> bool:
-        return bool(names.LEGAL_FORM.search(self.name.lower()))
+        return names.has_legal_form(self.name)
 
 
 def namings_of(sheet: Sheet, table: Collection[int]) -> list[Naming]:
@@ -49,46 +58,40 @@ def namings_of(sheet: Sheet, table: Collection[int]) -> list[Naming]:
 
 
 def role_of(sheet: Sheet, phrase: Span) -> tuple[str, Span | None, int]:
-    """The role whose label heads the block that a phrase is in, that label, and how far down the phrase is."""
-    start = phrase
-    if (left := _label_beside(sheet, phrase)) and not left.concepts & set(ROLES):
-        start = left.span.phrase
-    block = [phrase, *islice(sheet.upward(start, ems=3.3), 7)]
+    """The role whose label heads a phrase's block, that label, and how many lines come between."""
+    beside = _label_beside(sheet, phrase)
+    start = beside.span.phrase if beside and not beside.concepts & set(ROLES) else phrase
+    block = [phrase, *islice(sheet.upward(start, ems=4.2), 7)]
     for rank, words in enumerate(block):
         label = _leading_label(sheet, words) or _label_beside(sheet, words)
-        role = label and next((each for each in ROLES if each in label.concepts), None)
-        if label and role and (rank < 2 or role in ROLES[:3]):
+        role = next((each for each in ROLES if label and each in label.concepts), None)
+        heads = bool(label and label.closes and words.holds(label.span))
+        if label and role and (role in PARTIES or not rank or (rank == 1 and heads and role != "bank")):
             passed = [each for each in block[1:rank] if not _is_field(sheet, each)]
-            inline = rank > 0 and not (
-                label.closes and label.span.line is words.line and words.holds(label.span)
-            )
-            return role, label.span, len(passed) + inline
-        if rank and rank + 1 < len(block) and words.middle - block[rank + 1].middle > 2.4 * words.size:
-            if not _leading_label(sheet, block[rank + 1]):
-                break
+            return role, label.span, len(passed) + (rank > 0 and not heads and not _is_number(words))
+        if rank + 1 < len(block) and _parts_blocks(sheet, block[rank + 1], words):
+            break
     return "", None, 0
+
+
+def _parts_blocks(sheet: Sheet, upper: Span, lower: Span) -> bool:
+    """A wide gap ends a block, but a role's label may stand well above it."""
+    label = _leading_label(sheet, upper)
+    return lower.middle - upper.middle > 2.5 * lower.size and not (label and label.closes)
 
 
 def is_address(sheet: Sheet, span: Span) -> bool:
     text = span.folded
-    if sheet.dates[span.line.index] and any(span.holds(each.span) for each in sheet.dates[span.line.index]):
+    if any(span.holds(each.span) for each in sheet.dates[span.line.index]):
         return False
     labels = sheet.labels_within(span)
-    if (
-        labels
-        and labels[0].span.start == span.start
-        and not labels[0].concepts & {"street", "number", "heading"}
-        and ":" in text
-    ):
+    if ":" in text and labels and not labels[0].concepts & {"street", "number", "heading"}:
         return False
     if any("street" in each.concepts for each in labels) and re.search(r"[\d,]", text):
         return True
-    worded = len(LETTER.findall(text)) > 3
-    return worded and bool(
-        POSTCODE.search(text)
-        or STREET_ENDING.search(text)
-        or re.search(r"^\d+[a-z]?,? [a-z]{3}|[a-z]{4},? \d+ ?[a-z]?(?:,|$)", text)
-    )
+    if labels and labels[0].span.start == span.start and labels[0].concepts & NUMBERED:
+        return False
+    return len(LETTER.findall(text)) > 3 and bool(POSTCODE.search(text) or STREET.search(text))
 
 
 def _in_phrase(sheet: Sheet, phrase: Span) -> Iterator[Naming]:
@@ -96,7 +99,7 @@ def _in_phrase(sheet: Sheet, phrase: Span) -> Iterator[Naming]:
     lead = _leading_label(sheet, phrase)
     if lead and not lead.closes:
         rest = Span(phrase.line, lead.span.end, phrase.end).trimmed(PUNCTUATION[:-2]) or phrase
-    head = None if lead and lead.closes else _head(rest)
+    head = None if lead and lead.closes else _head(_without_title(sheet, rest))
     if head and _is_name(sheet, head):
         naming = Naming(head, _joined(sheet, head))
         naming.role, naming.label, naming.rank = role_of(sheet, phrase)
@@ -108,19 +111,28 @@ def _in_phrase(sheet: Sheet, phrase: Span) -> Iterator[Naming]:
     yield from _in_sentence(sheet, phrase, head.end if head else phrase.start)
 
 
+def _without_title(sheet: Sheet, span: Span) -> Span:
+    """A heading may join the issuer's name and the title: "Acme Invoice", "Invoice from Acme"."""
+    titles = [each.span for each in sheet.labels_within(span) if each.whole and each.concepts & TITLES]
+    if titles and titles[-1].end == span.end and titles[-1].start > span.start + 3:
+        rest = Span(span.line, span.start, titles[-1].start).trimmed(" -|")
+        return rest if rest and len(rest.words) > 1 else span
+    return span
+
+
 def _in_sentence(sheet: Sheet, phrase: Span, start: int) -> Iterator[Naming]:
     """Names further on in a phrase, known by a legal form or by words like "payable to"."""
     line = phrase.line
     cues = [
         each
         for each in sheet.labels_within(phrase)
-        if each.concepts & {"payee", "maker"} and each.span.start > start
+        if each.concepts & {"payee", "maker", "seller"} and each.span.start > start and " " in each.span.text
     ]
     for cue in cues:
         rest = Span(line, cue.span.end, phrase.end).trimmed(PUNCTUATION) if not cue.closes else None
         if rest and (head := _head(rest)) and _is_name(sheet, head):
             yield Naming(
-                head, head.text, "payee" if "payee" in cue.concepts else "maker", cue.span, in_sentence=True
+                head, head.text, "maker" if "maker" in cue.concepts else "payee", cue.span, in_sentence=True
             )
             return
     for form in names.LEGAL_FORM.finditer(line.folded, start, phrase.end):
@@ -133,8 +145,8 @@ def _in_sentence(sheet: Sheet, phrase: Span, start: int) -> Iterator[Naming]:
 def _head(span: Span) -> Span | None:
     """The name that opens a phrase: as far as its legal form, or else the first separator."""
     text = span.folded
-    if notice := re.match(r"(?:copyright|©|\(c\)|[\s\d,-]{5,})+", text):
-        return _head(span.part(notice.end())) if notice.end() < len(text) and not text[0].isdigit() else None
+    if (notice := NOTICE.match(text)) and re.search(r"copyright|©|\(c\)", notice[0]):
+        return _head(span.part(notice.end())) if notice.end() < len(text) else None
     form, cut = names.LEGAL_FORM.search(text), SEPARATOR.search(text)
     end = cut.start() if cut else len(text)
     if form and form.start() <= end + 2:
@@ -162,33 +174,30 @@ def _joined(sheet: Sheet, head: Span) -> str:
 def _is_name(sheet: Sheet, span: Span) -> bool:
     text, folded = span.text, span.folded
     letters = len(LETTER.findall(text))
-    if (
-        letters < 2
-        or len(text) > LONGEST_NAME
-        or letters < len(text) / 2
-        or re.search(r"\S@\S+\.|www\.|://|:", folded)
-    ):
+    if letters < max(2, len(text) / 2) or len(text) > LONGEST_NAME or re.search(r"\S@\S+\.|www\.|:", folded):
         return False
     words = text.split()
-    lower = sum(word.islower() and len(word) > 2 for word in words)
-    if form := names.LEGAL_FORM.search(folded):
-        return form.start() > 1 and len(words) <= 10 and lower <= 4 and (lower < 2 or text[0].isupper())
-    if len(words) > 8 or lower > max(len(words) / 2, 1) or text[-1] in "!?" or letters < 3:
-        return False
+    lower = sum(word.islower() and len(word) > 2 and word not in JOINERS for word in words)
     labels = [each for each in sheet.labels_within(span.phrase) if each.whole and span.overlap(each.span) > 0]
-    known = sum(len(each.span.text) for each in labels if each.concepts != {"attention"})
-    if known > 0.55 * len(text) or countries.is_country(text) or is_address(sheet, span):
+    if form := names.LEGAL_FORM.search(folded):
+        in_sentence = any(each.concepts & set(ROLES) and " " in each.span.text for each in labels)
+        return (
+            form.start() > 1 and len(words) <= 10 and lower <= 4 * text[0].isupper() + 1 and not in_sentence
+        )
+    if len(words) > 8 or lower > max(len(words) / 2, 1) or text[-1] in "!?%" or letters < 3:
         return False
-    titled = any(
-        each.concepts & {"invoice", "receipt", "credit_note", "invoice_number", "date", "invoice_date"}
-        and len(each.span.text) > 3
-        for each in labels
-    )
-    return (
-        not titled
-        and not re.search(r"\d{3}|\d[.,]\d", text)
-        and not re.fullmatch(r"(?:mrs?|ms|herrn?|frau)\.?", folded)
-    )
+    known = sum(len(each.span.text) for each in labels if not each.concepts <= {"attention", "name"})
+    if (
+        known > 0.55 * len(text)
+        or countries.is_country(text)
+        or currencies.meanings(text)
+        or is_address(sheet, span)
+    ):
+        return False
+    if any(each.concepts & PAPERWORK and len(each.span.text) > 3 for each in labels):
+        return False
+    captions = sum(end - start for start, end, *_ in vocabulary.lexicon("sums").scan(folded))
+    return captions < 0.6 * len(text) and not NO_NAME.search(folded) and not (text.islower() and "." in text)
 
 
 def _leading_label(sheet: Sheet, phrase: Span) -> Label | None:
@@ -221,6 +230,11 @@ def _label_beside(sheet: Sheet, phrase: Span) -> Label | None:
     below = next(sheet.downward(label.span, ems=2.2), None)
     heads_block = below and not below.text.endswith(":") and not _is_field(sheet, below)
     return label if phrase.x0 - words.x1 < (2 if heads_block else 14) * phrase.size else None
+
+
+def _is_number(phrase: Span) -> bool:
+    """As in "Customer: 10442", where the name comes on the next line."""
+    return bool(re.search(r"(?:^|[: ])[\d-]{3,}$", phrase.text))
 
 
 def _is_field(sheet: Sheet, phrase: Span) -> bool:

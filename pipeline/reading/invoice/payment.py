@@ -8,7 +8,6 @@ from typing import NamedTuple
 from pipeline.reading import vocabulary
 from pipeline.reading.evidence import Candidate, Finding, choose, found
 from pipeline.reading.invoice.namings import role_of
-from pipeline.reading.invoice.parties import FOOTER
 from pipeline.reading.layout.labelled import values_of
 from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import Label, Sheet
@@ -74,7 +73,7 @@ def settlement(sheet: Sheet, kind: str, nothing_due: bool, has_account: bool) ->
         Candidate(way, label.span, None, {"said": _strength(sheet, way, label)})
         for way in WAYS
         for label in sheet.labelled(way)[:10]
-        if label.whole or way == "direct_debit"
+        if label.whole
     ]
     candidates += [
         Candidate("paid", label.span, None, {"stamp": 5.0})
@@ -150,7 +149,7 @@ def bank_account(sheet: Sheet, table: Collection[int], code: ScannedCode | None)
 
 
 def _ibans(sheet: Sheet) -> Iterator[Candidate]:
-    for line in sheet.lines[:150] + sheet.lines[150:][-120:]:
+    for line in sheet.ends:
         for each in identifiers.ibans(line.text):
             span = Span(line, each.start, each.end)
             words = next(sheet.leftward(span), None)
@@ -197,7 +196,7 @@ def _is_buyers(sheet: Sheet, span: Span) -> bool:
 
 
 def _in_bank_details(sheet: Sheet, span: Span) -> bool:
-    return span.middle > FOOTER * span.line.page.height or role_of(sheet, span.phrase)[0] in (
+    return sheet.in_footer(span) or role_of(sheet, span.phrase)[0] in (
         "seller",
         "payee",
     )

@@ -12,7 +12,7 @@ ZERO, CENT = Decimal(0), Decimal("0.01")
 SIGNS = {"discount": (-1,), "charge": (1,), "rounding": (1, -1), "withholding": (-1,), "paid": (-1,)}
 DEDUCTIONS = ("withholding", "paid")
 """These lower what is due, but are no part of the total."""
-MOST_TOTALS, MOST_TAXES, MOST_ADJUSTMENTS = 10, 9, 5
+MOST_TOTALS, MOST_TAXES, MOST_ADJUSTMENTS = 10, 14, 5
 
 Adjustment = tuple[str, Figure, Decimal]
 """Its role, where it is printed, and its signed amount."""
@@ -62,7 +62,32 @@ class Reckoner:
             for each in (Reckoning(total), *self._closings(total, taxes, adjustments), *self._by_rate(total)):
                 each.evidence |= own | self._against_lines(each)
                 found.append(each)
+        self._demote_parts(found)
         return sorted(found, key=lambda each: -each.score)
+
+    def _demote_parts(self, found: list[Reckoning]) -> None:
+        """The sum for one rate or one section closes too, but a greater total takes it in."""
+        totals = {
+            each.total.amount
+            for each in found
+            if each.total.says("total") >= 1.2 or "closes" in each.evidence
+        }
+        balances = {each.amount for each in self.saying("previous")}
+        wholes = [each.total.amount for each in found if each.total.says("total") >= 1.5]
+        parts = (totals | {each.amount for each in self.saying("total", 1.2)}) - balances - {ZERO}
+        closed = {
+            each.total.amount for each in found if each.taxes and each.evidence["closes"] >= 2 and each.tax
+        }
+        for each in found:
+            amount = each.total.amount
+            if any(
+                whole - amount in parts
+                and whole > amount
+                and whole != 2 * amount
+                and (amount in closed or whole - amount in closed)
+                for whole in wholes
+            ):
+                each.evidence["part"] = -4.0
 
     def best(self, amount: Decimal, role: str, other_than: Figure | None = None) -> Figure | None:
         printed = [each for each in self.by_amount.get(amount, ()) if each is not other_than]
@@ -89,7 +114,7 @@ class Reckoner:
         if self._settled(total):
             evidence["settled"] = 1.8
         if any(self._rounds(total, each) for each in self.saying("rounding") if each.amount):
-            evidence["rounded"] = 1.0
+            evidence["rounded"] = 2.0
         return evidence
 
     def _settled(self, total: Figure) -> bool:
@@ -103,14 +128,17 @@ class Reckoner:
 
     def _rounds(self, total: Figure, rounding: Figure) -> bool:
         before = {total.amount - rounding.amount, total.amount + rounding.amount}
-        return total.amount % Decimal("0.05") == 0 and not before.isdisjoint(self.by_amount)
+        is_round = total.amount % Decimal("0.05") == 0 and rounding.amount < 1
+        return is_round and total.says("total") >= 1.5 and not before.isdisjoint(self.by_amount)
 
     def _tax_options(self) -> list[tuple[Figure, ...]]:
         """No tax, one printed tax, or several that are printed without their sum."""
         distinct = {
             (each.amount, each.caption and each.caption.folded): each for each in self.saying("tax", 0.5)
         }
-        labelled = sorted(distinct.values(), key=lambda each: -each.says("tax"))[:MOST_TAXES]
+        labelled = sorted(distinct.values(), key=lambda each: (-each.says("tax"), not each.amount))[
+            :MOST_TAXES
+        ]
         parts = [each for each in labelled if each.amount and each.says("tax") >= 1.2]
         groups = [group for size in (2, 3, 4) for group in combinations(parts[:7], size)]
         by_rate = [
@@ -118,7 +146,7 @@ class Reckoner:
             for base, rate in product(list(self.by_amount)[-30:], self.rates)
             if (figure := self.best(round(base * rate / 100, 2), "tax"))
             and figure.amount
-            and not figure.roles
+            and figure not in labelled
         ]
         return [(), *((each,) for each in labelled), *groups, *dict.fromkeys(by_rate)]
 
@@ -148,7 +176,7 @@ class Reckoner:
                     used = [total, net, *group, *(figure for _, figure, _ in option)]
                     reckoning = Reckoning(total, net, group, option)
                     if len(set(used)) == len(used) and self._weigh(reckoning, slack):
-                        yield reckoning
+                        yield self._with_stated_net(reckoning)
             if tax and all(each.says("tax") for each in group):
                 yield from self._without_net(total, group, tax)
 
@@ -174,10 +202,10 @@ class Reckoner:
             return False
         if tax and not at_rate and (said_tax < 1.2 or not (net.says("net") or reckoning.total.says("total"))):
             return False
-        if not tax and net.says("net") < (0.5 if reckoning.adjustments else 1.5):
+        if not tax and net.says("net") < (0.5 if reckoning.adjustments or reckoning.taxes else 1.5):
             return False
         reckoning.evidence = {
-            "closes": 3.5 if tax else 2.2 if reckoning.adjustments else 0.8,
+            "closes": 3.5 if tax else 2.2 if reckoning.adjustments else 1.0,
             "net label": net.says("net") * (0.6 if tax else 0.3),
             "tax label": said_tax * (0.5 if tax else 0.15),
             "rate": 0.8 * at_rate,
@@ -185,6 +213,18 @@ class Reckoner:
             "inexact": -1.5 if slack > CENT else -0.6 if slack else 0.0,
         }
         return True
+
+    def _with_stated_net(self, reckoning: Reckoning) -> Reckoning:
+        """Where the amount after discounts and charges is printed too, that is the subtotal."""
+        assert reckoning.net
+        shift = reckoning.adjusted("discount", "charge")
+        stated = self.best(reckoning.net.amount + shift, "net", other_than=reckoning.total) if shift else None
+        if stated and stated.says("net") >= 2:
+            reckoning.net = stated
+            reckoning.adjustments = tuple(
+                each for each in reckoning.adjustments if each[0] not in ("discount", "charge")
+            )
+        return reckoning
 
     def _without_net(self, total: Figure, group: tuple[Figure, ...], tax: Decimal) -> Iterator[Reckoning]:
         """Prices that include tax, or lines with no subtotal under them."""
@@ -210,4 +250,5 @@ class Reckoner:
         total, tax = reckoning.gross, reckoning.tax or ZERO
         rounded = reckoning.adjusted("rounding")
         sums = {total, total - rounded, total - tax, reckoning.net and reckoning.net.amount}
+        sums |= {each.amount for each in self.saying("net", 2.0) if "closes" in reckoning.evidence}
         return {"lines": 1.2} if self.lines_sum and self.lines_sum in sums else {}

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 
 from pipeline.reading.evidence import Candidate, Finding, choose
-from pipeline.reading.layout.labelled import code_at, values_of
+from pipeline.reading.layout.labelled import code_at, label_above, values_of
+from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import Label, Sheet
 from pipeline.reading.values.folding import squeeze
 
@@ -17,110 +18,153 @@ OWN_NUMBER = {
     "reference": 0.8,
 }
 BY_TYPE = {
-    "invoice": {"invoice": 2.8},
-    "credit_note": {"credit_number": 5.0, "credit_note": 4.0, "invoice_number": 2.6, "document_number": 3.4, "number": 2.4, "invoice": 1.0},
+    "invoice": {"invoice": 3.0},
+    "credit_note": {
+        "credit_number": 5.0,
+        "credit_note": 4.0,
+        "document_number": 3.4,
+        "invoice_number": 2.6,
+        "number": 2.4,
+        "invoice": 1.0,
+    },
     "debit_note": {"debit_note": 3.5, "invoice": 1.0},
     "proforma_invoice": {"proforma_invoice": 3.5, "invoice": 2.0},
-    "receipt": {"receipt_number": 3.8, "receipt": 2.8, "invoice": 2.8},
+    "receipt": {"receipt_number": 3.8, "receipt": 2.8, "invoice": 2.8, "order_number": 0.6},
     "other": {"other_document": 3.5, "order_number": 2.0, "shipment_reference": 2.0, "invoice_number": 1.0},
-}  # fmt: skip
+}
+TITLES = frozenset(BY_TYPE)
+BARE = frozenset({"number", "reference"})
+RUNS_ON = re.compile(r" ?[^\s,;)(]*\d| [a-z]{1,3}$|[^\s,;.:)]")
 MOST_LABELS = 40
+LONGEST_CODE = 60
 
 
 def document_number(sheet: Sheet, kind: str, table: Collection[int]) -> Finding:
-    candidates = list(codes(sheet, OWN_NUMBER | BY_TYPE[kind], table))
-    for each in candidates:
-        assert each.span
-        assert each.label
-        each.evidence["place"] = 0.3 if sheet.depth(each.span) < 0.45 else 0.0
-        if each.evidence["label"] < 2.5:
-            each.evidence |= _of_bare_label(sheet, each)
-        if len(each.value) < 2 or re.fullmatch(r"\d+[.,]\d\d", each.value):
-            each.evidence["form"] = -1.5
+    candidates = [
+        _as_own_number(sheet, label, candidate)
+        for label, candidate in _codes(sheet, OWN_NUMBER | BY_TYPE[kind], table)
+    ]
     finding = choose(candidates, least=1.2, key=squeeze)
-    if span := finding.span:
-        value = squeeze(span.text)
-        finding.signals["repeated"] = float(len(value) > 3 and sheet.text.count(span.text) > 1)
-        finding.signals["runs on"] = float(
-            bool(re.match(r" ?[^\s,;)]*\d| [a-z]{1,3}$|[^\s,;.:)]", span.after))
-            and not _date_follows(sheet, finding)
-        )
-    return finding.doubt("No number was found for this document.", when=not finding.chosen)
+    if not (span := finding.span):
+        return finding.doubt("No number was found for this document.")
+    date_follows = any(0 <= each.span.start - span.end <= 3 for each in sheet.dates[span.line.index])
+    labels_next = any(0 < each.span.start - span.end <= 2 for each in sheet.labels[span.line.index])
+    finding.signals["repeated"] = float(len(span.text) > 3 and sheet.text.count(span.text) > 1)
+    finding.signals["runs on"] = float(
+        bool(RUNS_ON.match(span.after)) and not date_follows and not labels_next
+    )
+    return finding.doubt(
+        "The number seems to go on after a break.", when=span.after in ("-", "/") or _wraps(sheet, span)
+    )
 
 
 def reference(
     sheet: Sheet, weights: dict[str, float], table: Collection[int], not_this: str | None
 ) -> Finding:
     """An optional reference: absent unless a label names it."""
-    candidates = [
-        each for each in codes(sheet, weights, table) if len(each.value) > 1 and each.value != not_this
-    ]
-    return choose(candidates, least=2.2, key=squeeze)
-
-
-def revision_marker(sheet: Sheet) -> Finding:
-    numbered = [
-        each
-        for each in codes(sheet, {"revision_number": 3.0}, ())
-        if len(each.value) <= 3 and each.value.strip("0")
-    ]
-    worded = [
-        Candidate(label.span.text, label.span, None, {"label": 2.5})
-        for label in sheet.labelled("revision")
-        if label.whole and sheet.depth(label.span) < 0.6 and len(label.span.phrase.text) < 60
-    ]
+    candidates = (each for _, each in _codes(sheet, weights, table))
     return choose(
-        [each for each in numbered if each.span and sheet.depth(each.span) < 0.6] + worded, least=2.2
+        (each for each in candidates if len(each.value) > 1 and each.value != not_this),
+        least=2.2,
+        key=squeeze,
     )
 
 
-def codes(sheet: Sheet, weights: dict[str, float], table: Collection[int]) -> Iterator[Candidate]:
+def other_number(sheet: Sheet, table: Collection[int]) -> Span | None:
+    """A different invoice number on a later page: the file holds more than one invoice."""
+    if len(sheet.pages) == 1:
+        return None
+    weights = {"invoice_number": 4.0, "credit_number": 4.0, "document_number": 3.0, "invoice": 3.0}
+    spans = [each.span for _, each in _codes(sheet, weights, table) if each.span and each.score >= 3.5]
+    known = {squeeze(each.text) for each in spans if each.line.page is sheet.pages[0]}
+    different = (each for each in spans if len(each.text) > 1 and squeeze(each.text) not in known)
+    return next(different, None) if known else None
+
+
+def revision_marker(sheet: Sheet) -> Finding:
+    spans = [
+        Span(label.span.line, label.span.start, label.span.phrase.end)
+        for label in sheet.labelled("revision_number")
+        if re.fullmatch(r"[ .:#]*0?[1-9]\d?\)?", label.span.after)
+    ]
+    spans += [label.span for label in sheet.labelled("revision") if label.whole]
+    headings = (each for each in spans if sheet.depth(each) < 0.6 and len(each.phrase.text) < 70)
+    return choose(Candidate(each.text.rstrip(")"), each, None, {"label": 2.5}) for each in headings)
+
+
+def _codes(
+    sheet: Sheet, weights: dict[str, float], table: Collection[int]
+) -> Iterator[tuple[Label, Candidate]]:
     for concept, weight in weights.items():
         for label in sheet.labelled(concept)[:MOST_LABELS]:
             if label.span.line.index in table:
                 continue
-            for rank, (span, way) in enumerate(each for each in values_of(sheet, label)):
-                if (code := code_at(sheet, span)) and len(code.text) <= 60:
-                    evidence = {
-                        "label": weight,
-                        "way": WAYS[way] - 0.1 * rank,
-                        "qualified": _qualified(sheet, label),
-                    }
-                    if way != "inline" and code.after.strip(" .,"):
-                        evidence["crowded"] = -1.0
-                    if way in ("far", "below") and label.concepts & BY_TYPE.keys():
-                        evidence["title"] = -0.6
-                    yield Candidate(code.text, code, label.span, evidence)
+            for span, way in values_of(sheet, label):
+                if (code := code_at(sheet, span)) and len(code.text) <= LONGEST_CODE:
+                    evidence = {"label": weight, **_placing(sheet, label, code, way)}
+                    yield label, Candidate(code.text, code, label.span, evidence)
+
+
+def _placing(sheet: Sheet, label: Label, code: Span, way: str) -> dict[str, float]:
+    return {
+        "way": WAYS[way],
+        "qualified": _qualified(sheet, label),
+        "crowded": -1.0 * (way != "inline" and bool(code.after.strip(" .,")) and code.after[:2] != " /"),
+        "off the title": -0.6 * (way in ("far", "below") and bool(label.concepts & TITLES)),
+        "in a sentence": -0.8 * (len(label.span.before) > 40),
+        "another's": -2.5 * (way != "inline" and _named_otherwise(sheet, code, label, way)),
+    }
+
+
+def _named_otherwise(sheet: Sheet, code: Span, label: Label, way: str) -> bool:
+    """Whether the label of something else stands directly over the code."""
+    if way != "below" and code.x0 - label.span.x1 < 12 * code.size:
+        return False
+    above = label_above(sheet, code)
+    return (
+        bool(above)
+        and above[0].closes
+        and above[0].span.line is not label.span.line
+        and not above[0].concepts & label.concepts
+    )
 
 
 def _qualified(sheet: Sheet, label: Label) -> float:
     """Words before a label may make it another thing's: "Contract No.", "for your invoice 12"."""
     if label.opens:
         return 0.0
-    known = [
-        each for each in sheet.labels_within(label.span.phrase) if 0 <= label.span.start - each.span.end <= 3
+    before = [
+        each for each in sheet.labels[label.span.line.index] if 0 <= label.span.start - each.span.end <= 3
     ]
-    if any(each.concepts & (BY_TYPE.keys() | {"heading"}) for each in known):
+    if any(each.concepts & (TITLES | {"heading", "tax_word"}) for each in before):
         return 0.0
-    return -2.0 if label.concepts & {"number", "reference"} else -1.0
+    return -2.0 if label.concepts & BARE else -1.0
 
 
-def _of_bare_label(sheet: Sheet, candidate: Candidate) -> dict[str, float]:
-    """A bare "No." is the document's number when it stands by the title or the date, and not in an address."""
-    span = candidate.span
+def _as_own_number(sheet: Sheet, label: Label, candidate: Candidate) -> Candidate:
+    span, evidence = candidate.span, candidate.evidence
     assert span
-    near = [each for row in sheet.labels[max(span.line.index - 2, 0) : span.line.index + 3] for each in row]
-    return {
-        "by the title": 0.8
-        * any(each.concepts & (BY_TYPE.keys() | {"date", "invoice_date"}) for each in near),
-        "address": -3.0
-        * (
-            span.after[:1] == ","
-            or any("street" in each.concepts for each in sheet.labels_within(span.phrase))
-        ),
-    }
+    evidence["place"] = 0.3 * (sheet.depth(span) < 0.45)
+    evidence["form"] = -1.5 * (len(span.text) < 2 or bool(re.fullmatch(r"\d+[.,]\d\d", span.text)))
+    if label.concepts & BARE:
+        # A bare "No." is the document's when it stands by the title or the date, and not in an address.
+        near = [
+            each for row in sheet.labels[max(span.line.index - 2, 0) : span.line.index + 3] for each in row
+        ]
+        titled = any(each.concepts & TITLES for each in sheet.labels[label.span.line.index])
+        evidence["by the title"] = 0.7 * titled + 0.8 * any(
+            each.concepts & (TITLES | {"date", "invoice_date"}) for each in near
+        )
+        in_address = span.after[:1] == "," or any(
+            "street" in each.concepts for each in sheet.labels_within(span.phrase)
+        )
+        evidence["address"] = -3.0 * in_address
+    return candidate
 
 
-def _date_follows(sheet: Sheet, finding: Finding) -> bool:
-    span = finding.span
-    return bool(span) and any(0 <= each.span.start - span.end <= 2 for each in sheet.dates[span.line.index])
+def _wraps(sheet: Sheet, span: Span) -> bool:
+    """A long code in a narrow cell, with a few more characters right under it."""
+    below = next(sheet.downward(span, ems=1.4), None) if len(span.text) > 11 else None
+    if not below or len(below.line.phrases) > 1 or abs(below.x0 - span.x0) > 1 < abs(below.x1 - span.x1):
+        return False
+    return bool(re.fullmatch(r"[\dA-Z/-]{1,7}", below.text)) and any(map(str.isdigit, below.text))

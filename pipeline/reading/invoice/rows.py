@@ -1,24 +1,22 @@
 """The rows under one heading of an invoice's table."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import product
+from itertools import pairwise
 
-from pipeline.reading import vocabulary
+from pipeline.reading.invoice import cells
 from pipeline.reading.invoice.captions import Roles, ends_table, roles_of
 from pipeline.reading.invoice.figures import has_words
+from pipeline.reading.invoice.row_text import Texts, texts_of
 from pipeline.reading.layout.lines import Line, Span
 from pipeline.reading.layout.sheet import PrintedNumber, Sheet
-from pipeline.reading.layout.tables import Column, Heading
-from pipeline.reading.values import currencies
+from pipeline.reading.layout.tables import Heading
 
-FIGURES = frozenset({"quantity", "unit_price", "amount", "discount", "tax_rate", "tax"})
-WORDS = re.compile(r"[^\W\d_]+")
-SAMPLE = 40
-
-Cells = dict[Column, PrintedNumber]
+APART = 9.0
+"""The gap, in ems, between lines that have nothing to do with each other."""
+SAYS_QUANTITY = re.compile(r"\b(?:qty|quantity|menge|anzahl|qte|cant|aantal)\W*$")
+TIMES = re.compile(r" ?[x×@*à]")
 
 
 @dataclass(slots=True)
@@ -26,7 +24,7 @@ class Row:
     figures: dict[str, PrintedNumber]
     lines: list[Line]
     """Those with its figures."""
-    texts: dict[str, list[Span]] = field(default_factory=dict)
+    texts: Texts = field(default_factory=dict)
     after_sum: bool = False
     """A sum stands between it and the row before, so it may be no row at all."""
 
@@ -35,19 +33,34 @@ class Row:
 
     @property
     def multiplies(self) -> bool:
-        return multiplies(self.value("quantity"), self.value("unit_price"), self.value("amount"))
+        quantity, price, amount = map(self.value, cells.FACTORS)
+        if cells.multiplies(quantity, price, amount):
+            return True
+        if not (quantity and price and amount and (off := abs(self.value("discount") or 0))):
+            return False
+        prices = price * (100 - off) / 100, price - off, price - off / quantity
+        return any(cells.multiplies(quantity, each, amount) for each in prices)
 
-
-def multiplies(quantity: Decimal | None, price: Decimal | None, amount: Decimal | None) -> bool:
-    if not (quantity and price and amount):
-        return False
-    return abs(abs(quantity * price) - abs(amount)) <= Decimal("0.011") + min(
-        abs(quantity) / 200, abs(amount) / 500
-    )
-
-
-def is_unit(word: str) -> bool:
-    return "unit" in vocabulary.lexicon("units").concepts_of(word)
+    def find_factors(self, others: list[PrintedNumber]) -> None:
+        """Takes a quantity and a price from the row's text, as in "2 x 5.90", when they give its amount."""
+        amount = self.value("amount")
+        prices = [self.figures["unit_price"]] if "unit_price" in self.figures else others
+        for quantity in [self.figures["quantity"]] if "quantity" in self.figures else others:
+            for price in prices:
+                if price is quantity or not (price.number.money or "unit_price" in self.figures):
+                    continue
+                span = quantity.span
+                is_count = (
+                    quantity.number.value != 1 or TIMES.match(span.after) or span.text == span.phrase.text
+                )
+                is_count = is_count or SAYS_QUANTITY.search(span.before)
+                if (
+                    is_count
+                    and not quantity.number.currency
+                    and cells.multiplies(quantity.number.value, price.number.value, amount)
+                ):
+                    self.figures |= {"quantity": quantity, "unit_price": price}
+                    return
 
 
 class Body:
@@ -55,266 +68,128 @@ class Body:
 
     def __init__(self, sheet: Sheet, heading: Heading, lines: list[Line]) -> None:
         self.sheet, self.heading, self.lines = sheet, heading, lines
-        self.cells = {line.index: cells for line in lines if (cells := self._cells(line))}
-        self.roles = self._roles()
+        self.cells = {line.index: found for line in lines if (found := cells.cells_of(sheet, heading, line))}
+        self.roles = cells.roles_of_columns(heading, list(self.cells.values()))
+        amounts = [
+            cell.number
+            for row in self.cells.values()
+            for column, cell in row.items()
+            if self.roles.get(column) == "amount"
+        ]
+        self.in_cents = sum(each.money for each in amounts) * 2 >= len(amounts)
 
     def rows(self) -> list[Row]:
         rows: list[Row] = []
         loose: list[Line] = []
         closed, added = False, Decimal(0)
         for line in self.lines:
-            cells = self.cells.get(line.index, {})
-            row = Row(
-                {self.roles[column]: cell for column, cell in cells.items() if column in self.roles}, [line]
-            )
-            if not {"amount", "unit_price", "quantity"} & row.figures.keys():
+            if not (row := self._row(line)):
                 loose.append(line)
                 continue
-            row.texts = self._texts(line, row)
+            above = rows[-1] if rows and not closed else None
             caption = self._caption(row)
             if "carried" in caption:
                 continue
-            if rows and not closed and _completes(rows[-1], row):
-                added += row.value("amount") or 0
-                _merge(rows[-1], row)
-            elif self._is_sum(row, caption, added if rows else None, len(rows)):
+            if self._is_sum(row, caption, added if rows else None, len(rows)):
                 closed = True
-                self._attach(loose, rows[-1] if rows else None, None)
+                self._attach(loose, above, None)
+            elif above and _completes(above, row):
+                self._attach(loose, above, None)
+                added += row.value("amount") or 0
+                _merge(above, row)
             elif "amount" in row.figures or not closed:
                 row.after_sum, closed = closed and not row.multiplies, False
-                self._attach(loose, rows[-1] if rows else None, row)
+                self._attach(loose, above, row)
                 added += row.value("amount") or 0
                 rows.append(row)
             loose = []
-        self._attach(loose, rows[-1] if rows else None, None)
+        self._attach(loose, rows[-1] if rows and not closed else None, None)
         return _without_fragments(rows)
 
-    def _cells(self, line: Line) -> Cells:
-        cells: Cells = {}
-        for printed in self.sheet.numbers[line.index]:
-            span = printed.span
-            before, after = _are_words(span.before), _are_words(span.after)
-            column = self.heading.column_of(span)
-            if (before and after) or (
-                column.concepts and not column.concepts & FIGURES and not printed.number.money
-            ):
-                continue
-            if column.concepts and not column.concepts & FIGURES:
-                if before or after or "description" not in column.concepts:
-                    continue
-                column = self._nearest_free(span, cells) or column
-            if (before or after) and (span.x1 < column.x0 or span.x0 > column.x1 + span.size):
-                continue
-            if column in cells:
-                self._make_room(cells, column, printed)
-            else:
-                cells[column] = printed
-        return cells
+    def _row(self, line: Line) -> Row | None:
+        found = self.cells.get(line.index, {})
+        figures = {self.roles[column]: cell for column, cell in found.items() if column in self.roles}
+        if (amount := figures.get("amount")) and not self._may_be_amount(amount, figures):
+            return None
+        if figures.keys().isdisjoint(cells.FACTORS):
+            return None
+        row = Row(figures, [line])
+        if amount and not ("quantity" in figures and "unit_price" in figures):
+            row.find_factors(
+                [each for each in self.sheet.numbers[line.index] if each not in figures.values()][-6:]
+            )
+        blank = [cell.span for column, cell in found.items() if not column.concepts & {"sku", "description"}]
+        blank += [_with_label(each.span) for each in row.figures.values() if each.span not in blank]
+        quantity = row.figures.get("quantity")
+        row.texts = texts_of(self.heading, line, blank, quantity and quantity.span)
+        return row
 
-    def _nearest_free(self, span: Span, cells: Cells) -> Column | None:
-        free = [each for each in self.heading.columns if each not in cells and each.concepts & FIGURES]
-        return min(free, key=lambda each: each.distance(span), default=None)
-
-    def _make_room(self, cells: Cells, column: Column, printed: PrintedNumber) -> None:
-        """Of two figures under one heading, the further moves to the free column on its side."""
-        columns = self.heading.columns
-        at, held = columns.index(column), cells[column]
-        left = (
-            columns[at - 1]
-            if at and columns[at - 1] not in cells and columns[at - 1].concepts & FIGURES
-            else None
+    def _may_be_amount(self, amount: PrintedNumber, figures: dict[str, PrintedNumber]) -> bool:
+        """A page number or a postcode may stand under the column too."""
+        number = amount.number
+        if number.percent:
+            return False
+        whole_row = (
+            "quantity" in figures and "unit_price" in figures and amount.span.text == amount.span.phrase.text
         )
-        right = columns[at + 1] if at + 1 < len(columns) else None
-        if left and (not right or left.distance(held.span) < right.distance(printed.span)):
-            cells[left], cells[column] = held, printed
-        elif right and right not in cells:
-            cells[right] = printed
-        elif printed.number.money:
-            cells[column] = printed
-
-    def _roles(self) -> dict[Column, str]:
-        """What the headings say, put right by which columns multiply."""
-        sample = list(self.cells.values())[:SAMPLE]
-        used = [column for column in self.heading.columns if any(column in cells for cells in sample)]
-        triple = max(
-            self._triples(used), key=lambda each: self._fit(each, sample), default=(None, None, None)
-        )
-        roles = {
-            column: name
-            for column, name in zip(triple, ("quantity", "unit_price", "amount"), strict=True)
-            if column
-        }
-        for column in used:
-            percentages = any(cells[column].number.percent for cells in sample if column in cells)
-            for name in ("discount", "tax_rate", "tax"):
-                if name in column.concepts and column not in roles:
-                    is_rate = name == "tax" and (percentages or "%" in column.words or _whole(column, sample))
-                    if (role := "tax_rate" if is_rate else name) not in roles.values():
-                        roles[column] = role
-        return roles
-
-    def _triples(self, used: list[Column]) -> Iterator[tuple[Column | None, ...]]:
-        def able(*concepts: str) -> list[Column | None]:
-            return [*(each for each in used if not each.concepts or each.concepts & set(concepts)), None]
-
-        amounts = [each for each in able("amount", "unit_price") if each]
-        for triple in product(able("quantity"), able("unit_price", "amount"), amounts):
-            quantity, price, amount = triple
-            if amount not in (quantity, price) and (price is None or price is not quantity):
-                yield triple
-
-    def _fit(self, triple: tuple[Column | None, ...], sample: list[Cells]) -> float:
-        values = [
-            [cells[each].number.value if each in cells else None for each in triple] for cells in sample
-        ]
-        multiplied = sum(multiplies(*each) for each in values)
-        named = sum(
-            (1.0 if name in column.concepts else -0.6) * (1.5 if name == "amount" else 1.0)
-            for column, name in zip(triple, ("quantity", "unit_price", "amount"), strict=True)
-            if column
-        )
-        _, price, amount = triple
-        assert amount
-        filled = sum(each[2] is not None for each in values) / len(values)
-        backwards = bool(price and price.x0 > amount.x0)
-        return (
-            3 * min(multiplied, 1)
-            + multiplied / len(values)
-            + named
-            + filled
-            - backwards
-            + amount.x0 / 10_000
-        )
-
-    def _texts(self, line: Line, row: Row | None) -> dict[str, list[Span]]:
-        texts: dict[str, list[Span]] = {}
-        cells = [each.span for each in self.cells.get(line.index, {}).values()] if row else []
-        for piece in _between(line, cells):
-            for name, span in self._named(piece, row):
-                texts.setdefault(name, []).append(span)
-        return texts
-
-    def _named(self, piece: Span, row: Row | None) -> Iterator[tuple[str, Span]]:
-        quantity = row.figures.get("quantity") if row else None
-        column = self.heading.column_of(piece)
-        first = piece.text.partition(" ")[0]
-        alone = first == piece.text
-        if (
-            quantity
-            and quantity.span.end + 1 >= piece.start > quantity.span.start
-            and is_unit(piece.folded.partition(" ")[0])
-        ):
-            yield "unit", piece.part(0, len(first))
-            if not alone:
-                yield from self._named(piece.part(len(first) + 1), None)
-        elif (
-            ("unit" in column.concepts
-            and alone)
-            or (alone and quantity and piece.x0 > quantity.span.x0 and is_unit(piece.folded))
-        ):
-            if has_words(piece) or is_unit(piece.folded):
-                yield "unit", piece
-        elif (
-            not alone
-            and (lead := self.heading.column_of(piece.part(0, len(first)))).concepts & {"sku", "position"}
-            and (any(map(str.isdigit, first)) and (lead is not column or first.isdigit()))
-        ):
-            if "sku" in lead.concepts:
-                yield "sku", piece.part(0, len(first))
-            yield from self._named(piece.part(len(first) + 1), row)
-        elif alone and column.concepts & {"sku", "position"} and any(map(str.isdigit, first)):
-            if "sku" in column.concepts or len(first) > 4:
-                yield "sku", piece
-        elif (has_words(piece) and (self._describes(piece, column))) or (alone and "description" in column.concepts and len(first) > 3):
-            yield "description", piece
-
-    def _describes(self, piece: Span, column: Column) -> bool:
-        described = [each for each in self.heading.columns if "description" in each.concepts]
-        if (
-            not described
-            or column in described
-            or any(piece.x0 < each.x1 and each.x0 < piece.x1 for each in described)
-        ):
-            return True
-        return (
-            "other" not in column.concepts
-            and not self.sheet.dates[piece.line.index]
-            and (piece.x1 < described[-1].x0 or not column.concepts or piece.x0 < column.x0 - 4 * piece.size)
-        )
+        return number.money or not self.in_cents or not number.value or whole_row
 
     def _caption(self, row: Row) -> Roles:
         """What a row's words would say if it were a sum."""
-        if "quantity" in row.figures and "unit_price" in row.figures and "description" in row.texts:
+        if row.multiplies and "description" in row.texts:
             return {}
-        line = row.lines[0]
         last = max((each.span for each in row.figures.values()), key=lambda span: span.start)
-        words = [each for each in self.sheet.leftward(last) if has_words(each)]
         roles: Roles = {}
-        for each in words[:2] if len(line.text) < 200 else ():
-            roles = roles_of(each.folded) | roles
+        for words in [each for each in self.sheet.leftward(last) if has_words(each)][:2]:
+            roles = roles_of(words.folded, words.line.page.ocr) | roles
         return roles
 
     def _is_sum(self, row: Row, caption: Roles, added: Decimal | None, count: int) -> bool:
-        if row.multiplies and "description" in row.texts:
+        if row.multiplies:
             return False
-        if ends_table(caption) or caption.get("paid", 0.0) >= 2:
+        priced = "quantity" in row.figures and "unit_price" in row.figures
+        if (ends_table(caption) or caption.get("paid", 0.0) >= 2) and not (priced and "total" not in caption):
             return True
-        if "amount" not in row.figures:
+        if "amount" not in row.figures or added is None:
             return False
-        if added is not None and row.value("amount") == added and not row.multiplies:
-            return count > 1 or "description" not in row.texts or bool(caption)
         described = row.texts.get("description", [])
+        if row.value("amount") == added:
+            return count > 1 or not described or bool(caption)
         start = next((each.x1 for each in self.heading.columns if "description" in each.concepts), None)
         indented = start is not None and all(each.x0 > start + 4 * each.size for each in described)
-        return added is not None and len(row.figures) == 1 and indented and bool(caption or described)
+        return len(row.figures) == 1 and indented and bool(caption or described)
 
     def _attach(self, loose: list[Line], above: Row | None, below: Row | None) -> None:
         """Gives each wrapped line of text to the row that it stands closest to."""
-        chain = ([above.lines[-1]] if above else []) + loose + ([below.lines[0]] if below else [])
-        gaps = [_gap(upper, lower) for upper, lower in zip(chain, chain[1:], strict=False)]
-        gaps = ([] if above else [9.0]) + gaps + ([] if below else [9.0])
+        if not loose:
+            return
+        gaps = [
+            _gap(above.lines[-1], loose[0]) if above else APART,
+            *(_gap(upper, lower) for upper, lower in pairwise(loose)),
+            _gap(loose[-1], below.lines[0]) if below else APART,
+        ]
         cut = len(loose)
         if below:
-            reach = 1.7 if "description" not in below.texts else 0.8 * max(gaps) if above else 0.9
-            while cut and gaps[cut] < min(reach, 1.7) and gaps[cut] <= max(gaps[:cut]) + 0.1:
+            described = "description" in below.texts
+            reach = min(0.8 * max(gaps) if above else 0.9, 1.7) if described else 2.0
+            while cut and gaps[cut] < reach and gaps[cut] <= max(gaps[:cut]) + 0.1:
                 cut -= 1
-            for line in reversed(loose[cut:]):
-                for name, spans in self._texts(line, None).items():
+                for name, spans in texts_of(self.heading, loose[cut], []).items():
                     below.texts[name] = spans + below.texts.get(name, [])
         for line, gap in zip(loose[:cut], gaps, strict=False):
             if not above or gap > 1.9:
                 break
-            for name, spans in self._texts(line, None).items():
+            for name, spans in texts_of(self.heading, line, []).items():
                 above.texts.setdefault(name, []).extend(spans)
 
 
+def _with_label(figure: Span) -> Span:
+    label = SAYS_QUANTITY.search(figure.before)
+    return Span(figure.line, figure.start - len(label[0]), figure.end) if label else figure
+
+
 def _gap(upper: Line, lower: Line) -> float:
-    return (lower.middle - upper.middle) / max(upper.size, lower.size) if upper.page is lower.page else 9.0
-
-
-def _whole(column: Column, sample: list[Cells]) -> bool:
-    numbers = [cells[column].number for cells in sample if column in cells]
-    return not numbers[0].money and numbers[0].value <= 40
-
-
-def _are_words(folded: str) -> bool:
-    return any(
-        len(word) > 1 and not is_unit(word) and not currencies.meanings(word.upper())
-        for word in WORDS.findall(folded)
-    )
-
-
-def _between(line: Line, cells: list[Span]) -> Iterator[Span]:
-    """The stretches of a line's phrases that the cells leave."""
-    for phrase in line.phrases:
-        at = phrase.start
-        for start, end in [
-            *sorted((cell.start, cell.end) for cell in cells if phrase.holds(cell)),
-            (phrase.end, 0),
-        ]:
-            if at < start and (piece := Span(line, at, start).trimmed(" ")):
-                yield piece
-            at = end
+    return (lower.middle - upper.middle) / min(upper.size, lower.size) if upper.page is lower.page else APART
 
 
 def _completes(row: Row, rest: Row) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pipeline.reading.evidence import Candidate, Finding, choose
 from pipeline.reading.invoice.namings import role_of
-from pipeline.reading.invoice.parties import FOOTER, Parties, Party
+from pipeline.reading.invoice.parties import Parties, Party
 from pipeline.reading.layout.labelled import label_above, label_before, values_of
 from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import Label, Sheet
@@ -15,8 +15,16 @@ from pipeline.reading.values import identifiers
 
 CONCEPTS = ("tax_id", "buyer_tax_id", "seller_tax_id", "tax_word")
 NUMBER = re.compile(r"(?:[A-Z]{1,4}[ -]?)?\d(?:[A-Z\d]|[./-](?=[A-Z\d])| (?=\d{2,4}\b)| (?=RT ?\d)){6,22}")
-NOT_TAX_IDS = frozenset({"invoice_number", "order_number", "account_number", "shipment_reference", "other_number", "bank_account",
-                         "document_number", "payment_reference", "credit_number"})  # fmt: skip
+NOT_TAX_IDS = frozenset(
+    {
+        "invoice_number",
+        "document_number",
+        "order_number",
+        "account_number",
+        "other_number",
+        "payment_reference",
+    }
+)
 
 
 class TaxId(NamedTuple):
@@ -62,7 +70,7 @@ def read(sheet: Sheet, parties: Parties, table: Collection[int], own: Collection
 
 def _printed(sheet: Sheet, table: Collection[int]) -> Iterator[TaxId]:
     seen: list[Span] = []
-    lines = [line for line in sheet.lines[:150] + sheet.lines[150:][-80:] if line.index not in table]
+    lines = [line for line in sheet.ends if line.index not in table]
     for line in lines:
         for each in identifiers.vat_numbers(line.text):
             span = Span(line, each.start, each.end)
@@ -107,7 +115,7 @@ def _side(sheet: Sheet, parties: Parties, tax_id: TaxId, own: Collection[str]) -
     role = role_of(sheet, anchor)[0]
     if role in ("seller", "buyer", "ship_to"):
         return 3.0 if role == "seller" else -3.0
-    if span.middle > FOOTER * span.line.page.height:
+    if sheet.in_footer(span):
         return 2.5
     return (
         -1.0

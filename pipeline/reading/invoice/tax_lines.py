@@ -1,7 +1,7 @@
 """The tax by rate: the printed amounts that make up the tax, each with its rate and base."""
 
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, product
 
 from pipeline.reading.evidence import Candidate, Finding
 from pipeline.reading.invoice.figures import Figure
@@ -32,8 +32,10 @@ def _parts(reckoner: Reckoner, best: Reckoning) -> list[Figure]:
 
 def _rate_and_base(reckoner: Reckoner, part: Figure) -> tuple[Decimal | None, Figure | None]:
     nearest = sorted(reckoner.figures, key=lambda each: abs(each.span.line.index - part.span.line.index))
-    for rate in part.rates or sorted(reckoner.rates):
-        for base in nearest if rate else ():
-            if base is not part and base.amount and abs(base.amount * rate / 100 - part.amount) <= 2 * CENT:
-                return rate, base
-    return (part.rates[0] if len(part.rates) == 1 else None), None
+    slack = 2 * CENT if part.number.decimals else Decimal(1)
+    for rate, base in product(filter(None, part.rates or sorted(reckoner.rates)), nearest):
+        is_base = base is not part and base.amount > part.amount > 0 and base.amount != rate
+        if is_base and abs(base.amount * rate / 100 - part.amount) <= slack:
+            return rate, base
+    printed = part.rates[0] if len(part.rates) == 1 else None
+    return (printed if printed or not part.amount else None), None

@@ -7,9 +7,8 @@ from pipeline.reading.evidence import RUNNERS_UP, Candidate, Finding, choose
 from pipeline.reading.invoice.figures import Figure
 from pipeline.reading.invoice.reckoning import DEDUCTIONS, ZERO, Reckoner, Reckoning
 
-NAMES = (
-    "subtotal", "discount", "charges", "tax", "rounding", "total", "withholding", "prepaid_amount", "amount_due",
-)  # fmt: skip
+NAMES = ("subtotal", "tax", "total")
+OPTIONAL = ("discount", "charges", "rounding", "withholding", "prepaid_amount", "amount_due")
 EXPLAINED = ("tendered", "previous", "count", "change", "carried", "early_payment", "paid", "discount")
 """Roles whose amounts may exceed the total without casting doubt on it."""
 
@@ -22,13 +21,14 @@ class Totals:
 
     @property
     def negative(self) -> bool:
-        return bool(self.best and self.best.total.number.value < 0)
+        """A paid or deducted amount has a minus too, so the total's own caption must be clear."""
+        return bool(self.best and self.best.total.number.value < 0 and self.best.total.says("total") >= 1.7)
 
     def findings(self) -> dict[str, Finding]:
         if not (best := self.best):
-            missing = {name: Finding(signals={"unsupported": 1.0}) for name in ("subtotal", "tax", "total")}
+            missing = {name: Finding(signals={"unsupported": 1.0}) for name in NAMES}
             missing["total"].doubt("No total was found.")
-            return {name: missing.get(name) or Finding() for name in NAMES}
+            return missing | {name: Finding() for name in OPTIONAL}
         total = self._total(best)
         return {
             "subtotal": self._subtotal(best),
@@ -91,7 +91,31 @@ class Totals:
                 f"No total before deductions is printed: this is the {best.total.amount:,} that is due, "
                 f"plus the {-best.adjusted(*DEDUCTIONS):,} withheld or already paid."
             )
+        if rival := self._greater_total(best):
+            finding.rivals = [
+                rival.candidate(),
+                *(each for each in finding.rivals if each.value != rival.amount),
+            ]
+            finding.doubt(f"A greater total, {rival.amount:,}, is printed too.")
         return finding.doubt("The total is zero.", when=not best.gross)
+
+    def _greater_total(self, best: Reckoning) -> Figure | None:
+        """One that neither an earlier balance, a discount nor rounding explains, in the same currency."""
+        shifts = [
+            each.amount for role in ("previous", "discount") for each in self.reckoner.saying(role, 1.0)
+        ]
+        explained = {
+            best.net and best.net.amount,
+            self.reckoner.lines_sum,
+            *(best.gross + each for each in shifts),
+        }
+        greater = (
+            each
+            for each in self.reckoner.saying("total", 1.8)
+            if each.amount >= best.gross + 1 and each.amount not in explained and each.number.money
+        )
+        marks = ("", best.total.number.currency)
+        return next((each for each in greater if each.number.currency in marks or not marks[1]), None)
 
     def _subtotal(self, best: Reckoning) -> Finding:
         net = _reported_net(best)
@@ -100,7 +124,7 @@ class Totals:
         )
         if net:
             return finding
-        printed = choose(self._candidates("net", 1.5))
+        printed = choose(each for each in self._candidates("net", 1.5) if each.value * 2 > best.gross)
         if not printed.chosen:
             return self._absent(best, finding)
         if best.tax and printed.value in (best.gross, best.gross - best.adjusted("rounding")):
@@ -160,9 +184,9 @@ class Totals:
             return []
         for option in self.reckoner.adjustment_options():
             shift = sum((amount for *_, amount in option), ZERO)
-            if all(kind in ("discount", "charge") for kind, *_ in option) and shift:
-                if net - shift in starts or best.gross - shift == self.reckoner.lines_sum:
-                    return [figure for kind, figure, _ in option if kind == role]
+            leads_there = net - shift in starts or best.gross - shift == self.reckoner.lines_sum
+            if shift and leads_there and all(kind in ("discount", "charge") for kind, *_ in option):
+                return [figure for kind, figure, _ in option if kind == role]
         return []
 
     def _rounding(self, best: Reckoning) -> Finding:
@@ -199,7 +223,7 @@ class Totals:
                 best.gross - amount - each in self.reckoner.by_amount for each in besides
             ):
                 return _sum_of(group)
-        clear = [each for each in printed if each.says(role) >= 2]
+        clear = [each for each in printed if each.says(role) >= 2 and each.number.money]
         return _sum_of(clear[-1:]).doubt("No amount due confirms this deduction.", when=clear)
 
     def _amount_due(self, best: Reckoning) -> Finding:

@@ -12,6 +12,7 @@ CODE = re.compile(r"[^\W_][\w./#-]*")
 LEAD_IN = re.compile(
     r"(?:\([^()]{1,40}\)|(?:no|nr|n|c|num|number|nummer)(?![\w/-])|no(?=\d))[\s.:#-]*|[\s.:#(\[]+"
 )
+AND_DATE = re.compile(r"(?:[/&]|and|und|et) ?(?:date|dt|datum|data|fecha)\W*")
 FAR_EMS = 22
 
 
@@ -24,9 +25,22 @@ class Placed(NamedTuple):
 def values_of(sheet: Sheet, label: Label) -> Iterator[Placed]:
     """The text that may be a label's value, likeliest first."""
     anchor, inline = label.span, False
+    if (
+        anchor.text.isupper()
+        and len(anchor.text) <= 4
+        and "number" not in label.concepts
+        and re.match(r"[-/]?\d", anchor.after)
+    ):
+        # In "PO-1234" the label is the value's own prefix.
+        yield Placed(Span(anchor.line, anchor.start, anchor.phrase.end), "far")
+        return
     for span in islice(sheet.rightward(anchor), 3):
         within = span.line is anchor.line and span.start <= anchor.end + len(anchor.after)
-        if not (rest := _past_lead_in(span)) or _repeats(sheet, label, rest):
+        if (
+            not (rest := _past_lead_in(span))
+            or _repeats(sheet, label, rest)
+            or AND_DATE.fullmatch(rest.folded)
+        ):
             continue
         inline = within
         yield Placed(

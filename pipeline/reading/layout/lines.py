@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from pipeline.reading.layout.misreadings import mended
 from pipeline.reading.page import Box, Page, Word
 from pipeline.reading.values.folding import fold
 
@@ -145,4 +146,5 @@ def _rows(page: Page) -> list[list[Word]]:
         else:
             rows.append([word])
             level, height = middle, word.y1 - word.y0
-    return [sorted(row, key=lambda each: each.x0) for row in rows]
+    ordered = [sorted(row, key=lambda each: each.x0) for row in rows]
+    return [mended(row) for row in ordered] if page.ocr else ordered

@@ -17,6 +17,8 @@ PUNCTUATION = " \t:;.,-=>|*#"
 LETTER = re.compile(r"[^\W\d_]")
 ENDS_IN_WORD = re.compile(r"(?<![\w/-])[^\W\d_]{2,}['.]?[ /-]?$")
 TILL_ROLL_EMS = 32
+END_LINES = 130
+FOOTER = 0.86
 
 
 class Label(NamedTuple):
@@ -72,6 +74,11 @@ class Sheet:
         return "\n".join(line.text for line in self.lines)
 
     @cached_property
+    def ends(self) -> list[Line]:
+        """All of a usual document. Between the ends of a very long one there are only more rows."""
+        return self.lines[:END_LINES] + self.lines[END_LINES:][-END_LINES:]
+
+    @cached_property
     def ocr(self) -> bool:
         return any(page.ocr for page in self.pages)
 
@@ -100,9 +107,8 @@ class Sheet:
 
     @cached_property
     def countries(self) -> Counter[str]:
-        """How many signs of each country the first and last lines carry."""
-        ends = self.lines[:90] + self.lines[90:][-40:]
-        return countries.signs("\n".join(line.text for line in ends))
+        """How many signs of each country the document carries."""
+        return countries.signs("\n".join(line.text for line in self.ends))
 
     def labelled(self, concept: str) -> list[Label]:
         return self._by_concept.get(concept, [])
@@ -114,6 +120,9 @@ class Sheet:
         """Pages from the top of the document: 0.5 is the middle of the first."""
         page = span.line.page
         return page.number - self.pages[0].number + span.middle / page.height
+
+    def in_footer(self, span: Span) -> bool:
+        return span.middle > FOOTER * span.line.page.height and not self.narrow
 
     def beside(self, span: Span) -> list[Span]:
         """The phrases level with a span, from left to right. Cells of one row need not share a baseline."""

@@ -131,6 +131,14 @@ def _columns(lines: list[Line], main: Line, lexicon: Lexicon) -> list[Column]:
                 if len(under) == 1:
                     column.x0, column.x1 = min(column.x0, cell.x0), max(column.x1, cell.x1)
     for column in columns:
-        matches = [each for each in lexicon.scan(column.words) if QUALIFIER not in each.concepts]
-        column.concepts = matches[0].concepts if matches else frozenset()
+        column.concepts = _concepts(column.words, lexicon)
     return sorted(columns, key=lambda column: column.x0)
+
+
+def _concepts(words: str, lexicon: Lexicon) -> frozenset[str]:
+    """The first known wording names a column, unless it is only the front of a compound: "Pos-Betrag"."""
+    matches = [each for each in lexicon.scan(words) if QUALIFIER not in each.concepts]
+    for match, following in pairwise(matches):
+        if words[match.end : following.start].strip(" ") not in ("-", ".-") and match.end != following.start:
+            return match.concepts
+    return matches[-1].concepts if matches else frozenset()

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -13,7 +14,7 @@ class Country(NamedTuple):
 
 
 COUNTRIES = {
-    "US": Country("USD", "", "usa,united states,ein"),
+    "US": Country("USD", "", "usa,united states"),
     "CA": Country("CAD", "", "canada,hst,qst,tvq,tps,ontario,quebec,alberta"),
     "AU": Country("AUD", "61", "australia,abn,acn,bsb,nsw,qld"),
     "NZ": Country("NZD", "64", "new zealand,nzbn,auckland"),
@@ -67,13 +68,13 @@ POSTCODES = {
     "CA": re.compile(r"\b[A-Z]\d[A-Z] \d[A-Z]\d\b"),
     "GB": re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"),
 }
-_BY_WORD = {word: code for code, each in COUNTRIES.items() for word in each.words.split(",") if word != "ein"}
+_BY_WORD = {word: code for code, each in COUNTRIES.items() for word in each.words.split(",")}
 _BY_DIALLING = {each.dialling_code: code for code, each in COUNTRIES.items() if each.dialling_code}
 
 
 def signs(text: str) -> Counter[str]:
     words = re.findall(r"[^\W\d_]+", text.lower())
-    terms = {*words, *map(" ".join, zip(words, words[1:], strict=False))}
+    terms = {*words, *map(" ".join, pairwise(words))}
     found = Counter(_BY_WORD[term] for term in sorted(terms & _BY_WORD.keys()))
     for digits in sorted(set(re.findall(r"\+ ?\(?(\d{2,3})", text))):
         if code := _BY_DIALLING.get(digits) or _BY_DIALLING.get(digits[:2]):

@@ -28,10 +28,11 @@ IBAN_LENGTHS = {code: length for length, codes in _IBAN_LENGTHS.items() for code
 IBAN_START = re.compile(r"(?:(?<![A-Za-z0-9])|(?<=IBAN))([A-Z]{2}) ?\d\d(?=[ -]?[A-Z0-9]{3})")
 VAT_NUMBER = re.compile(
     r"""(?<![A-Za-z0-9])(?:
-      ATU[ ]?\d{8} | BE[ ]?[01](?:[ .]?\d){8,9} | CHE[ -]?\d{3}[ .]?\d{3}[ .]?\d{3} | NL[ ]?(?:\d[ .]?){9}B[ .]?\d\d
-    | (?:DE|EE|EL|PT|EU|GB|XI|NO)[ -]?\d(?:[ ]?\d){8} | (?:DK|FI|HU|LU|MT|SI)[ -]?\d(?:[ ]?\d){7}
-    | (?:IT|HR|LV)[ -]?\d{11} | (?:PL|SK)[ ]?\d(?:[ -]?\d){9} | (?:CZ|BG|RO)[ ]?\d{8,10} | (?:SE|LT)[ ]?\d{9,12}
-    | FR[ ]?[0-9A-Z]{2}(?:[ ]?\d){9} | ES[ -]?[A-Z0-9]-?\d{7}[A-Z0-9] | IE[ ]?\d[A-Z0-9]\d{5}[A-Z]{1,2} | CY\d{8}[A-Z]
+      ATU[ ]?\d{8} | BE[ ]?[01](?:[ .]?\d){8,9} | CHE[ -]?\d{3}[ .]?\d{3}[ .]?\d{3}
+    | NL[ ]?(?:\d[ .]?){9}B[ .]?\d\d | (?:DE|EE|EL|PT|EU|GB|XI|NO)[ -]?\d(?:[ ]?\d){8}
+    | (?:DK|FI|HU|LU|MT|SI)[ -]?\d(?:[ ]?\d){7} | (?:IT|HR|LV)[ -]?\d{11} | (?:PL|SK)[ ]?\d(?:[ -]?\d){9}
+    | (?:CZ|BG|RO)[ ]?\d{8,10} | (?:SE|LT)[ ]?\d{9,12} | FR[ ]?[0-9A-Z]{2}(?:[ ]?\d){9}
+    | ES[ -]?[A-Z0-9]-?\d{7}[A-Z0-9] | IE[ ]?\d[A-Z0-9]\d{5}[A-Z]{1,2} | CY\d{8}[A-Z]
     | \d\d[A-Z]{5}\d{4}[A-Z][A-Z0-9]Z[A-Z0-9] | [ABEFJ]-?\d{8} | \d\d\.\d{3}\.\d{3}/\d{4}-\d\d
     )(?![A-Za-z0-9]|[ ]\d{4}\b)""",
     re.VERBOSE,

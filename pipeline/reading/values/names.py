@@ -4,30 +4,36 @@ import re
 
 from pipeline.reading.values.folding import fold, squeeze
 
-_SURE_FORMS = (
-    r"g?gmbh(?: ?(?:&|\+|und) ?co\.? ?(?:kg|ohg)(?:aa)?)?|ges\.? ?m\.?b\.?h|mbh|ug(?: \(haftungsbeschrankt\))?|ohg|gbr|kgaa"
-    r"|(?:pvt|pty|pte|\(pty\)|\(p\)|co|private)[ .,]{0,3}(?:ltd|limited)|ltd|limited|ltda|l\.?l\.?c|l\.?l\.?p|plc|pllc|inc"
-    r"|incorporated|corp|corporation|sdn[ .,]{0,2}bhd|berhad|bhd|s/b|s\.?a\.?r\.?l|s\.a r\.l|sasu|eurl|s\.?r\.?l\.?s?"
-    r"|s\.p\.a|s\.?n\.?c|s\.?l\.?u|s\.a\.u|s\.?a\.? de c\.?v|b\.?v\.?b\.?a|sprl|b\.?v|n\.v|v\.?o\.?f|s\.? ?r\.? ?o"
-    r"|sp\.? ?z ?o\.? ?o|sp\. ?[jk]|lda|unipessoal|eireli|aps|a/s|oyj|kft|zrt|d\.o\.o|e\.v|e\.k|s\.a\.s|s\.a|s\.l|a\.s"
-    r"|fze|fzco|w\.?l\.?l|pjsc|qpsc"
+_SURE_FORMS = "|".join(
+    (
+        r"g?gmbh(?: ?(?:&|\+|und) ?co\.? ?(?:kg|ohg)(?:aa)?)?|ges\.? ?m\.?b\.?h|mbh|ohg|gbr|kgaa|e\.v|e\.k",
+        r"ug(?: \(haftungsbeschrankt\))?|(?:pvt|pty|pte|\(pty\)|\(p\)|co|private)[ .,]{0,3}(?:ltd|limited)",
+        r"ltd|limited|l\.?l\.?c|l\.?l\.?p|plc|pllc|inc|incorporated|corp|corporation|k\.k",
+        r"sdn[ .,]{0,2}bhd|berhad|bhd|s/b|fze|fzco|w\.?l\.?l|pjsc|qpsc",
+        r"s\.?a\.?r\.?l|s\.a r\.l|sasu|eurl|s\.?r\.?l\.?s?|s\.p\.a|s\.?n\.?c|s\.a\.s|s\.?l\.?u|s\.a\.u",
+        r"s\.?a\.? de c\.?v|s\.a|s\.l|ltda|lda|unipessoal|eireli",
+        r"b\.?v\.?b\.?a|sprl|b\.?v|n\.v|v\.?o\.?f|aps|a/s|oyj|kft|zrt|d\.o\.o",
+        r"(?:spol\. )?s\.? ?r\.? ?o|a\.s|sp\.? ?z ?o\.? ?o|sp\. ?[jk]",
+    )
 )
-_ALSO_WORDS = r"ag|kg|se|sa|sas|sl|spa|nv|ab|as|oy|eg|co|lp|sb|ou|company"
+_ALSO_WORDS = r"ag|kg|se|sa|sas|sl|spa|nv|ab|as|oy|eg|co|lp|sb|ou|uc|ulc"
 LEGAL_FORM = re.compile(
     rf"(?<=[ ,.)(])(?:(?:{_SURE_FORMS})(?![\w/-]|\.\w)|(?<!\d )(?:{_ALSO_WORDS})(?=\.?(?:$|,| [-|•·(])))\.?"
 )
+LEADING_FORM = re.compile(r"(?:sarl|sas|sasu|eurl|sci|pt\.?|uab|sia|ooo) \w")
 TRADE_WORD = re.compile(
-    r"\b(?:trading|traders?|enterprises?|services?|solutions?|systems?|technolog\w+|industr\w+|engineering|consult\w+"
-    r"|associates|partners?|group|holdings?|international|logistics?|supplies|supply|stores?|shop|mart|market\w*"
-    r"|restaurants?|restoran|cafe|coffee|bakery|hotels?|hardware|pharmacy|agency|agencies|studios?|media|software"
-    r"|motors?|electric\w*|electronics|construction|foods?|stationery|books\w*|labs?|design|digitals?|sons|bros"
-    r"|university|institute|foundation|association|department|departement|kedai|syarikat|perniagaan|exports?|imports?)\b"
+    r"\b(?:trading|traders?|enterprises?|services?|solutions?|systems?|technolog\w+|industr\w+|engineering"
+    r"|consult\w+|associates|partners?|group|holdings?|international|logistics?|supplies|supply|stores?|shop"
+    r"|mart|market\w*|restaurants?|restoran|cafe|coffee|bakery|hotels?|hardware|pharmacy|agency|agencies"
+    r"|studios?|media|software|motors?|electric\w*|electronics|construction|foods?|stationery|books\w*|labs?"
+    r"|design|digitals?|sons|bros|university|institute|foundation|association|company|exports?|imports?"
+    r"|kedai|syarikat|perniagaan)\b"
 )
 BANK_WORD = re.compile(
     r"bank\b|\bbanks?\b|\bban(?:que|ca|co|ka)\b|sparkasse|\bcaixa|\bcaja\b|sporitelna|postfinance"
 )
 WEB_ADDRESS = re.compile(
-    r"(?:@|www\.|://)(?:[a-z0-9-]+\.)*?([a-z0-9-]{3,})\.(?:com?\.|org\.|net\.)?[a-z]{2,6}(?![\w.-]*\w)"
+    r"(?:@|www\.|://)(?:[a-z0-9-]+\.)*?([a-z0-9-]{3,})\.(?:com?\.|org\.|net\.)?[a-z]{2,12}(?![\w.-]*\w)"
 )
 MAIL_HOSTS = frozenset(
     {
@@ -45,6 +51,11 @@ MAIL_HOSTS = frozenset(
         "email",
     }
 )
+
+
+def has_legal_form(name: str) -> bool:
+    folded = fold(name)
+    return bool(LEGAL_FORM.search(folded) or LEADING_FORM.match(folded))
 
 
 def name_key(name: str) -> str:

@@ -7,11 +7,9 @@ from typing import NamedTuple
 from pipeline.reading.values import currencies
 
 _TAIL = r"(?:[.,'’]\d+)*"
-COMPACT = re.compile(rf"\d+{_TAIL}|(?<![\w.,])\.\d\d(?!\d)")
-SPACED = re.compile(
-    rf"(?<![\d.,/-])[1-9]\d{{0,2}}(?:[ \u00a0\u202f\u2009]\d{{3}})+(?:[.,]\d+)?(?![\d%]|[.,]\d)|{COMPACT.pattern}",
-    re.ASCII,
-)
+COMPACT = re.compile(rf"\d+{_TAIL}|(?<![\w.,])\.\d\d(?!\d)", re.ASCII)
+_IN_GROUPS = r"(?<![\d.,/-])[1-9]\d{0,2}(?:[ \u00a0\u202f\u2009]\d{3})+(?:[.,]\d+)?(?![\d%]|[.,]\d)"
+SPACED = re.compile(f"{_IN_GROUPS}|{COMPACT.pattern}", re.ASCII)
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:_\d\d)*_\d{3}|(?:_\d{3})+)")
 LEAD = re.compile(
     rf"(?P<open>\( ?)?(?P<minus>(?<![\w-])[-−–] ?|\(-\) ?)?(?:(?<![^\W\d_])(?P<mark>{currencies.MARK}) ?)?"
@@ -57,7 +55,7 @@ def style_of(text: str, decimal_mark: str | None = None) -> Style:
         decimal_mark = "," if commas * 2 > len(marks) else "."
     elif not decimal_mark and (thrice := re.search(r"\d[.,]\d{3}([.,])\d{3}\b", text)):
         decimal_mark = thrice[1] if thrice[0][1] != thrice[1] else ".,"[thrice[1] == "."]
-    elif not decimal_mark and not currencies.THOUSANDTHS.isdisjoint(re.findall(r"[A-Z]{3}", text)):
+    elif not decimal_mark and not currencies.THOUSANDTHS.isdisjoint(re.findall(r"(?<!SDN )[A-Z]{3}", text)):
         decimal_mark = thousandths[1] if (thousandths := re.search(r"\d([.,])\d{3}\b", text)) else None
     grouped_otherwise = re.search(r"\d[.,'’]\d{3}[.,]\d\d\b|(?<![\d.,])\d{4,}[.,]\d\d\b", text)
     return Style(decimal_mark, spaces_group=not grouped_otherwise)

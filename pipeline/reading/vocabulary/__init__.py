@@ -9,8 +9,7 @@ import tomllib
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from itertools import product
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +17,8 @@ from pipeline.reading.values.folding import fold
 
 FOLDER = Path(__file__).parent
 TOKEN = re.compile(r"[^\W\d_]+|[#%]|\d+|[:;,|\t]")
-NOT_KEY = re.compile(r"[^\w#%,]|_")
+NOT_KEY = re.compile(r"[^\w#%]|_")
+NOT_WORDING = re.compile(r"[^\w#%,(|)]")
 SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 SHORTEST_STEM = 5
 
@@ -53,6 +53,22 @@ class Lexicon:
         """Empty for a wording that several languages share, or that is too short to tell."""
         key = NOT_KEY.sub("", folded)
         return self._languages.get(key, "") if len(key) > 3 else ""
+
+    @cached_property
+    def _by_gapped(self) -> dict[str, str]:
+        keys = (key for key in self._sorted if len(key) >= SHORTEST_STEM)
+        return {f"{key[:at]}?{key[at + 1 :]}": key for key in keys for at in range(len(key))}
+
+    def mended(self, folded: str) -> str:
+        """Puts right the words that are one misread character away from a known one."""
+
+        def mend(word: re.Match[str]) -> str:
+            text = word[0]
+            gapped = (f"{text[:at]}?{text[at + 1 :]}" for at in range(len(text)))
+            known = text in self._concepts or text.isdigit()
+            return text if known else next(filter(None, map(self._by_gapped.get, gapped)), text)
+
+        return re.sub(rf"\w{{{SHORTEST_STEM},}}", mend, folded)
 
     def scan(self, folded: str) -> list[Match]:
         """The longest known wordings, from left to right."""
@@ -103,10 +119,22 @@ def _files() -> dict[str, dict[str, dict[str, str]]]:
 
 
 def _keys(listed: str) -> set[str]:
-    spelled = ",".join(_expanded(listed))
-    return set(NOT_KEY.sub("", fold(f"{spelled},{spelled.translate(SPELLED_OUT)}")).split(",")) - {""}
+    spelled = listed if listed.isascii() else f"{listed},{listed.translate(SPELLED_OUT)}"
+    keys: set[str] = set()
+    for wording in NOT_WORDING.sub("", fold(spelled)).split(","):
+        keys.update(_alternatives(iter(re.split(r"([(|)])", wording))))
+    return keys - {""}
 
 
-def _expanded(listed: str) -> Iterator[str]:
-    for wording in listed.split(","):
-        yield from map("".join, product(*(part.split("|") for part in re.split(r"[()]", wording))))
+def _alternatives(parts: Iterator[str]) -> list[str]:
+    """Spells out the parts as far as the bracket that closes them."""
+    done, current = [], [""]
+    for part in parts:
+        if part == ")":
+            break
+        if part == "|":
+            done, current = done + current, [""]
+        elif part:
+            tails = _alternatives(parts) if part == "(" else [part]
+            current = [head + tail for head in current for tail in tails]
+    return done + current

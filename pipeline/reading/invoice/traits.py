@@ -1,0 +1,92 @@
+"""What the place of a name shows about its bearer. Each trait runs from 0 to 1."""
+
+from itertools import islice
+
+from pipeline.reading.invoice.namings import Naming, is_address
+from pipeline.reading.layout.lines import Span
+from pipeline.reading.layout.sheet import Sheet
+
+Traits = dict[str, float]
+HEAD = 0.42
+"""The share of the first page that holds the letterhead and the addresses."""
+
+
+class Places:
+    def __init__(self, sheet: Sheet, namings: list[Naming]) -> None:
+        self.sheet = sheet
+        self.named = {(each.span.line.index, each.span.phrase.start) for each in namings}
+        self.blocks = {each: self._block(each) for each in namings if not each.in_sentence}
+        # Stray marks and slogans may stand above the issuer's name, but they have no address under them.
+        free = [each for each in self.blocks if each.role in ("", "seller") and sheet.depth(each.span) < HEAD]
+        self.leading = [
+            each for each in free if each.legal or self._address_rank(each) is not None or self._size(each)
+        ][:2] or free[:1]
+
+    def traits(self, naming: Naming) -> Traits:
+        traits = {"footer": float(self.sheet.in_footer(naming.span)), **_of_role(naming)}
+        if naming.in_sentence:
+            return traits
+        span, depth = naming.span, self.sheet.depth(naming.span)
+        below = self.blocks[naming]
+        above = next(self.sheet.upward(span.phrase, ems=1.9), None)
+        address = self._address_rank(naming)
+        return_address = self._has_return_address(naming)
+        heads_block = naming.legal or (naming.role and not naming.rank)
+        return traits | {
+            "first": (1.0, 0.4)[self.leading.index(naming)] if naming in self.leading else 0.0,
+            "large": self._size(naming) * (depth < HEAD),
+            "address": 0.0 if address is None else 1.0 - 0.2 * address,
+            "window": float(
+                address is not None and depth < HEAD and not return_address and not self.sheet.narrow
+            ),
+            "return address": float(return_address),
+            "contacts": float(any(map(self._is_contact, below))),
+            "addressed": float(
+                not return_address and any(map(self._salutes, filter(None, (above, span, *below[:1]))))
+            ),
+            "in the body": float(
+                depth > HEAD and not naming.role and address is None and not traits["footer"]
+            ),
+            "inside a block": float(bool(above and not heads_block and self._continues(above, span))),
+        }
+
+    def _block(self, naming: Naming) -> list[Span]:
+        return list(islice(self.sheet.downward(naming.span.phrase, ems=2.8), 6))
+
+    def _size(self, naming: Naming) -> float:
+        return min(max(naming.span.size / self.sheet.body_size - 1.15, 0.0) * 2, 1.0)
+
+    def _address_rank(self, naming: Naming) -> int | None:
+        """How many lines stand between a name and the address under it."""
+        if self._has_return_address(naming):
+            return 0
+        return next(
+            (n for n, each in enumerate(self.blocks[naming][:3]) if is_address(self.sheet, each)), None
+        )
+
+    def _has_return_address(self, naming: Naming) -> bool:
+        """The address follows on the same line, as over an envelope's window or in a footer."""
+        span = naming.span
+        return len(span.after) > 14 and is_address(self.sheet, Span(span.line, span.end, span.phrase.end))
+
+    def _continues(self, above: Span, span: Span) -> bool:
+        """A phrase under a name or an address is a department, a slogan or a town."""
+        named = (above.line.index, above.start) in self.named
+        return above.size >= 0.9 * span.size and (named or is_address(self.sheet, above))
+
+    def _is_contact(self, span: Span) -> bool:
+        labelled = any(
+            "other_number" in each.concepts and each.opens for each in self.sheet.labels_within(span)
+        )
+        return labelled or "@" in span.text or "www." in span.folded or span.text.startswith("+")
+
+    def _salutes(self, span: Span) -> bool:
+        labels = self.sheet.labels_within(span)
+        opens = bool(labels) and labels[0].span.start == span.start
+        return opens and "attention" in labels[0].concepts and not self.sheet.narrow
+
+
+def _of_role(naming: Naming) -> Traits:
+    if naming.rank and naming.role in ("seller", "buyer"):
+        return {f"{naming.role} block": 1.0}
+    return {naming.role: 1.0} if naming.role and (not naming.rank or naming.role == "ship_to") else {}
