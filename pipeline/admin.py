@@ -10,6 +10,7 @@ from pipeline.inbox import screen as inbox
 from pipeline.inbox.models import WorkItem
 from pipeline.review import screen as review
 from pipeline.review import sources
+from pipeline.tasks import screen as tasks
 
 
 @admin.register(WorkItem)
@@ -33,4 +34,4 @@ class WorkItemAdmin(RecordAdmin):
         return inbox.show(request)
 
     def detail(self, request: HttpRequest, row: WorkItem) -> HttpResponse:
-        return review.show(request, row)
+        return (review if row.delivery_id else tasks).show(request, row)

@@ -16,7 +16,7 @@ from pipeline.tasks.models import Task
 
 
 class TaskSerializer(serializers.ModelSerializer[Task]):
-    extraction_id = serializers.UUIDField(source="item_id")
+    extraction_id = serializers.UUIDField(source="item.extraction_id", allow_null=True)
 
     class Meta:
         model = Task
@@ -48,7 +48,7 @@ class Tasks(ReadOnlyModelViewSet[Task]):
     lookup_value_converter = "uuid"
 
     def get_queryset(self) -> QuerySet[Task]:
-        tasks = Task.objects.filter(item__deleted_at=None)
+        tasks = Task.objects.filter(item__deleted_at=None).select_related("item")
         status = self.action == "list" and chosen(self.request, "status", Task.Status.values)
         return tasks.filter(status=status) if status else tasks
 

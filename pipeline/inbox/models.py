@@ -1,3 +1,5 @@
+from uuid import UUID
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -23,6 +25,9 @@ class WorkItem(BusinessRecord):
         ERROR = "error"
 
     delivery = TenantKey(Delivery, null=True, related_name="items")
+    origin = TenantKey(
+        "self", null=True, related_name="+", help_text="For a later task: its document's item."
+    )
     document = TenantKey(Document, null=True, related_name="+")
     run = TenantKey(Run, null=True, related_name="+", help_text="The file's run, then the document's.")
     status = models.CharField(choices=Status, default=Status.NEW)
@@ -65,6 +70,10 @@ class WorkItem(BusinessRecord):
                 name="item_in_error_has_a_cause", condition=~Q(status="error") | ~Q(failure="")
             ),
         ]
+
+    @property
+    def extraction_id(self) -> UUID | None:
+        return self.id if self.delivery_id else self.origin_id
 
     @property
     def title(self) -> str:

@@ -27,4 +27,10 @@ def in_tab(tab: str) -> Q:
 
 
 def next_to_review(after: WorkItem) -> WorkItem | None:
-    return WorkItem.objects.filter(in_tab("Needs review")).exclude(id=after.id).order_by("id").first()
+    """Only documents: a run of Enter keys must not go on to approve a payment."""
+    return (
+        WorkItem.objects.filter(in_tab("Needs review"), delivery__isnull=False)
+        .exclude(id=after.id)
+        .order_by("id")
+        .first()
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -20,13 +20,8 @@ from pipeline.review import entry
 from pipeline.runs import progress
 from pipeline.runs.case import Case
 from pipeline.tasks import operations as tasks
-from pipeline.tasks.kinds import Answer, TaskKind, note, requiring
+from pipeline.tasks.kinds import Answer, Reply, TaskKind, note, requiring
 from pipeline.tasks.models import Task
-
-
-class Reply(NamedTuple):
-    action: str
-    params: Mapping[str, Any]
 
 
 @transaction.atomic

@@ -1,7 +1,6 @@
 """The review screen: what it shows, and what its form posts."""
 
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
 from uuid import UUID
 
 from django.contrib import messages
@@ -17,11 +16,9 @@ from pipeline.inbox import queries as inbox
 from pipeline.inbox.models import WorkItem
 from pipeline.records import queries as records
 from pipeline.review import display, operations
-from pipeline.review.operations import Reply
 from pipeline.runs import advancing
 from pipeline.runs.case import Case
-from pipeline.tasks.kinds import task_kinds
-from pipeline.tasks.models import Task
+from pipeline.tasks import screen as tasks
 
 WORKING = (WorkItem.Status.NEW, WorkItem.Status.IN_PROGRESS)
 
@@ -41,7 +38,7 @@ def show(request: HttpRequest, item: WorkItem) -> HttpResponse:
 
 def search_parties(request: HttpRequest, item: WorkItem, task_id: UUID) -> HttpResponse:
     found = identity.search(request.GET.get("q", "")).prefetch_related("identifiers")[:6]
-    choices = [(party, _encode("match", {"party": str(party.id)})) for party in found]
+    choices = [(party, tasks.encode("match", {"party": str(party.id)})) for party in found]
     return render(request, "pipeline/_party_choices.html", {"task_id": task_id, "choices": choices})
 
 
@@ -53,9 +50,7 @@ def _submit(request: HttpRequest, case: Case) -> HttpResponse:
             item_id=case.item.id,
             version=int(version) if version.isdecimal() else -1,
             entered=_entered(case, request.POST),
-            replies={
-                task.id: _decode(reply) for task in case.tasks if (reply := request.POST.get(str(task.id)))
-            },
+            replies={task.id: reply for task in case.tasks if (reply := tasks.reply(request.POST, task))},
             despite_checks="despite_checks" in request.POST,
         )
     except Refused as refusal:
@@ -109,35 +104,10 @@ def _render(request: HttpRequest, case: Case, refusal: Refused | None = None) ->
         settled=[field for field in rest if not field.is_empty],
         empty=[field for field in rest if field.is_empty],
         questions=[
-            _question(request, task) for task in case.open_tasks if task.kind != operations.FIELD.name
+            tasks.question(request, task) for task in case.open_tasks if task.kind != operations.FIELD.name
         ],
         refusal=refusal,
         editable=actor.may(Right.REVIEW),
         records=[record_url(binding.business_object) for binding in records.of_items([item.id])],
         history=audit.history(item.id),
     )
-
-
-def _question(request: HttpRequest, task: Task) -> dict[str, Any]:
-    choices = [{**each, "value": _encode(each["action"], each["params"])} for each in task.choices]
-    posted = request.POST.get(str(task.id))
-    if posted and posted not in (each["value"] for each in choices):
-        choices += _found(_decode(posted).params.get("party", ""), posted)
-    for choice in choices:
-        choice["checked"] = choice["value"] == posted if posted else choice["proposed"]
-    return {"task": task, "choices": choices, "panel": task_kinds[task.kind].panel}
-
-
-def _found(party_id: str, value: str) -> list[dict[str, Any]]:
-    """The party that the user had searched for, when their form comes back to them."""
-    party = identity.by_id(party_id)
-    return [{"label": f"It is {party.name}", "value": value}] if party else []
-
-
-def _encode(action: str, params: dict[str, str]) -> str:
-    return urlencode({"action": action, **params})
-
-
-def _decode(reply: str) -> Reply:
-    params = dict(parse_qsl(reply))
-    return Reply(params.pop("action", ""), params)

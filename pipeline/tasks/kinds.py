@@ -34,6 +34,11 @@ class Question:
     waits_on: list[str] = field(default_factory=list)
 
 
+class Reply(NamedTuple):
+    action: str
+    params: Mapping[str, Any]
+
+
 class Answer(NamedTuple):
     actor: Actor
     task: Task
@@ -59,6 +64,8 @@ class TaskKind:
     """Actions that are allowed even when no choice offers them."""
     panel: str = ""
     """A template that the review screen shows with the choices."""
+    context: Callable[[Task], Json] = lambda task: {}
+    """What the panel finds under `question`."""
 
 
 task_kinds = Registry[TaskKind]()

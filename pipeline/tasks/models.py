@@ -29,7 +29,12 @@ class Task(TenantModel):
     closed_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(name="tasks_by_status", fields=["organization", "status", "id"])]
+        indexes = [
+            models.Index(name="tasks_by_status", fields=["organization", "status", "id"]),
+            models.Index(
+                name="open_questions", fields=["organization", "kind", "key"], condition=Q(status="open")
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(
                 name="question_is_open_once", fields=["item", "kind", "key"], condition=Q(status="open")

@@ -9,6 +9,7 @@ from aradus.records import audit
 from aradus.tenancy.actors import Actor
 from pipeline.runs import progress
 from pipeline.runs.case import Case
+from pipeline.tasks import standalone
 from pipeline.tasks.kinds import Answer, task_kinds
 from pipeline.tasks.models import Task
 
@@ -18,7 +19,7 @@ def resolve(*, actor: Actor, task: Task, action: str, params: Mapping[str, Any])
     case = Case.lock(task.item_id)
     task = case.task(task.id)
     if answer(actor=actor, case=case, task=task, action=action, params=params):
-        progress.resume(case.item)
+        (progress.resume if case.item.delivery else standalone.finish)(case.item)
     return task
 
 
