@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from pipeline.reading import synthetic
 EXTRACT = [str(Path(sys.executable).with_name("aradus")), "extract", "--json"]
 SEED = 4100
 BATCH = 200
-SCANS = 20
+SCANS = 12
 
 # A child starts out with its parent's peak memory, so each command is started by a parent that is small.
 MEASURE = """
@@ -78,22 +78,36 @@ def digital(folder: Path, options: argparse.Namespace) -> None:
 
 
 def scans(folder: Path, options: argparse.Namespace) -> None:
-    files, together = [], pymupdf.open()
-    for n, case in enumerate(synthetic.generate(SCANS, SEED, synthetic.Recipe(document_type="invoice"))):
-        scanned = synthetic.scan(case.rendered, synthetic.Noise(skew=n % 3 - 1))
-        (path := folder / f"scan-{n}.pdf").write_bytes(scanned.content)
-        files.append(str(path))
-        together.insert_pdf(pymupdf.open(path))
+    files = options.scans or list(generated_scans(folder))
+    together = pymupdf.open()
+    for path in files:
+        add_pages(together, path)
     # One file for OCRmyPDF, so that it too starts only once.
     together.save(merged := str(folder / "scans.pdf"))
-    print(f"Scans: {SCANS} invoices, {len(together)} pages")
+    print(f"Scans: {len(files)} files, {len(together)} pages")
     commands = {
         "OCRmyPDF": [str(options.peers / "ocrmypdf"), merged, str(folder / "searchable.pdf")],
-        "aradus": [*EXTRACT, *files],
+        "aradus": [*EXTRACT, *map(str, files)],
     }
     peer, ours = side_by_side(commands, options.rounds).values()
     rates = f"{len(together) / ours.cpu:.2f} against {len(together) / peer.cpu:.2f} pages per CPU second"
     print(f"  {peer.cpu / ours.cpu:.1f}x: {rates}")
+
+
+def generated_scans(folder: Path) -> Iterator[Path]:
+    for n, case in enumerate(synthetic.generate(SCANS, SEED, synthetic.Recipe(document_type="invoice"))):
+        scanned = synthetic.scan(case.rendered, synthetic.Noise(skew=n % 3 - 1))
+        (path := folder / f"scan-{n}.pdf").write_bytes(scanned.content)
+        yield path
+
+
+def add_pages(document: pymupdf.Document, path: Path) -> None:
+    if path.suffix == ".pdf":
+        document.insert_pdf(pymupdf.open(path))
+    else:
+        picture = pymupdf.Pixmap(path)
+        page = document.new_page(width=picture.width * 72 / 200, height=picture.height * 72 / 200)
+        page.insert_image(page.rect, filename=path)
 
 
 def cold(folder: Path, options: argparse.Namespace) -> None:
@@ -130,6 +144,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", type=Path, required=True, help="the folder with both peers' commands")
     parser.add_argument("--known", type=Path, nargs="+", metavar="PDF", help="files for the digital batch")
+    parser.add_argument("--scans", type=Path, nargs="+", metavar="FILE", help="default: generated ones")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()

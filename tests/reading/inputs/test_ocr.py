@@ -126,6 +126,14 @@ def test_quantities_of_one_digit_are_not_overlooked():
     assert texts(first_page(encoded(picture_of(page, 200)))).count("1") == 8
 
 
+@pytest.mark.parametrize("font", ["helv", "cobo"])
+def test_amounts_keep_their_signs_and_stay_whole(font):
+    amounts, page = ["-18.13", "1.952,33-", "(626.57)", "-5,301.43", "197,62", "12,96-"] * 3, blank_page()
+    for index, amount in enumerate(amounts):
+        page.insert_text((80 + 150 * (index % 3), 200 + 20 * (index // 3)), amount, fontname=font, fontsize=9)
+    assert texts(first_page(encoded(picture_of(page, 200), "JPEG"))) == sorted(amounts)
+
+
 def test_a_qr_code_in_a_scan_is_decoded():
     picture = LETTER.copy()
     picture.paste(qr_picture(EPC).resize((250, 250), Image.Resampling.NEAREST), (800, 1200))

@@ -42,7 +42,7 @@ def read_page(
     inked = ink.of(grey)
     skew = 0.0 if mostly_known else orientation.skew(inked, lines)
     wanted = (line for line in lines if not (mostly_known and _is_watermark(line)))
-    transcripts = [_read_line(grey, detection.aligned(line, skew), skew) for line in wanted]
+    transcripts = [_read_line(grey, inked, line, skew) for line in wanted]
     transcripts += _lone_digits(
         grey, stray_marks.find(inked, [each.line for each in transcripts if each.tokens], skew)
     )
@@ -79,7 +79,11 @@ def read_region(picture: Image, size: tuple[float, float], page: Page, box: Box)
         borderMode=cv2.BORDER_REPLICATE,
     )
     scale = min(REREAD_TEXT_PIXELS * crop.scale / text_size, math.sqrt(2 * detection.PAGE_PIXELS / grey.size))
-    lines = [detection.aligned(line, 0) for line in detection.find_lines(grey, scale)]
+    inked = ink.of(grey)
+    lines = [
+        detection.with_whole_ends(inked, detection.aligned(line, 0))
+        for line in detection.find_lines(grey, scale)
+    ]
     wanted = [line for line in lines if box[1] <= crop.point(line.x, line.y)[1] <= box[3]]
     transcripts = [transcribe(grey, line, networks.careful_recogniser()) for line in wanted]
     return [word for each in transcripts for word in _words(each, crop, 0) if _is_within(word, box)]
@@ -96,8 +100,8 @@ def _without(words: Sequence[Word], grey: np.ndarray, scale: float) -> np.ndarra
     return grey
 
 
-def _read_line(grey: np.ndarray, line: Line, skew: float) -> Transcript:
-    line = detection.fitted(grey, line)
+def _read_line(grey: np.ndarray, inked: np.ndarray, line: Line, skew: float) -> Transcript:
+    line = detection.with_whole_ends(inked, detection.fitted(grey, detection.aligned(line, skew)))
     ways = [line, line.reversed()] if line.is_across(skew) else [line]
     best = max((transcribe(grey, way, networks.quick_recogniser()) for way in ways), key=attrgetter("merit"))
     if best.merit < SURE:

@@ -14,6 +14,8 @@ INK_THRESHOLD = 0.3
 MIN_SCORE = 0.45
 GROWTH = 1.6
 """The detector marks only the core of a line. This is its authors' ratio for growing it back."""
+END_REACH, END_GAP, END_MARGIN = 0.8, 0.35, 0.25
+"""In line heights."""
 QUIET_ROW = 0.1
 HEIGHT_OF_INK = 1.45
 """A line's height with its margins, at which the recogniser reads best."""
@@ -107,6 +109,29 @@ def fitted(grey: np.ndarray, line: Line) -> Line:
     shift, angle = (top + bottom - len(changes)) / 2, math.radians(line.angle)
     x, y = line.x - shift * math.sin(angle), line.y + shift * math.cos(angle)
     return Line(x, y, max(line.length - (line.height - height), 0.6 * height), height, line.angle)
+
+
+def with_whole_ends(inked: np.ndarray, line: Line) -> Line:
+    """The line, ending a little past its ink. The detector often cuts off a minus sign, a bracket or a 1."""
+    reach = max(2, round(END_REACH * line.height))
+    strip = cut_out(inked, line._replace(length=line.length + 2 * reach))
+    rows = strip[round(0.2 * len(strip)) : round(0.8 * len(strip))]
+    # A column inked from top to bottom is a table's rule.
+    lettered = rows.any(axis=0) & ~(strip[0] & strip[-1]).astype(bool)
+    before, after = (_overhang(end, reach, line.height) for end in (lettered, lettered[::-1]))
+    x, y = line.point(0.5 + (after - before) / 2 / line.length)
+    return line._replace(x=x, y=y, length=line.length + before + after)
+
+
+def _overhang(lettered: np.ndarray, reach: int, height: float) -> float:
+    """How much earlier a line must start, given its columns from `reach` pixels before its start."""
+    columns = np.flatnonzero(lettered[: reach + round(height / 2)])
+    if not len(columns):
+        return 0.0
+    breaks = np.flatnonzero((np.diff(columns) > END_GAP * height) & (columns[:-1] < reach))
+    first = columns[breaks[-1] + 1] if len(breaks) else columns[0]
+    # Ink that runs on past the reach is a rule or a neighbour.
+    return max(float(reach - first + END_MARGIN * height), 0.0) if first > 1 else 0.0
 
 
 def _resized(grey: np.ndarray, columns: int, rows: int) -> np.ndarray:

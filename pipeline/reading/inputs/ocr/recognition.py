@@ -1,5 +1,6 @@
 """What one line of print says, and where along it each word stands."""
 
+import re
 import unicodedata
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from pipeline.reading.inputs.ocr.networks import Recogniser
 
 STEP = 8
 """The recogniser answers once for this many pixels of width."""
+SHORT, SHORT_STRETCH = 6, 1.25
+"""Amounts are short lines, with no language to mend a slip. More width reads them more surely."""
 MAX_WIDTH = 4000
 LIKELY_SPACE = 0.1
 """The recogniser is shy of spaces, so a fair chance of one counts."""
@@ -20,6 +23,7 @@ MAX_SKIPPED = 0.7
 """In line heights: about one letter."""
 COLUMN_GAP = 1.25
 """In line heights, centre to centre. The recogniser often omits the space in a gap this wide."""
+SPLIT_AMOUNT = re.compile(r".*\d([.,] | [.,])(\d\d|\d{3}[.,]\d\d)(?![\d/:.,]).*")
 
 
 class Token(NamedTuple):
@@ -63,14 +67,15 @@ def transcribe(grey: np.ndarray, line: Line, recogniser: Recogniser) -> Transcri
     score = float(np.mean([each.confidence for run in runs for each in run]))
     pitches = [(run[-1].centre - run[0].centre) / (len(run) - 1) for run in runs if len(run) > 1]
     pitch = float(np.median(pitches)) if pitches else 0.4 * line.height / line.length
-    return Transcript(line, [_token(run, pitch) for run in runs], score, skipped)
+    return Transcript(line, [_token(run, pitch) for run in _amounts_whole(runs, pitch)], score, skipped)
 
 
 def _strip(grey: np.ndarray, line: Line, recogniser: Recogniser) -> np.ndarray:
     """The line, cut out level and drawn at the recogniser's size."""
     level = cut_out(grey, line)
     height, length = level.shape
-    steps = round(length / height * recogniser.height * recogniser.stretch / STEP)
+    stretch = recogniser.stretch * (SHORT_STRETCH if length < SHORT * height else 1)
+    steps = round(length / height * recogniser.height * stretch / STEP)
     size = min(max(steps, 4) * STEP, MAX_WIDTH), recogniser.height
     shrinks = height > 1.5 * recogniser.height
     return cv2.resize(level, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
@@ -109,6 +114,18 @@ def _words(characters: list[_Character], gap: float) -> list[list[_Character]]:
         if not each.text.isspace():
             runs[-1].append(each)
     return [run for run in runs if run]
+
+
+def _amounts_whole(runs: list[list[_Character]], pitch: float) -> list[list[_Character]]:
+    """In a typewriter's font a decimal mark leaves room that reads as a space."""
+    joined = runs[:1]
+    for run in runs[1:]:
+        pair = " ".join("".join(each.text for each in part) for part in (joined[-1], run))
+        if run[0].centre - joined[-1][-1].centre < 1.6 * pitch and SPLIT_AMOUNT.fullmatch(pair):
+            joined[-1] = joined[-1] + run
+        else:
+            joined.append(run)
+    return joined
 
 
 def _token(run: list[_Character], pitch: float) -> Token:
