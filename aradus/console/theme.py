@@ -26,7 +26,7 @@ UNFOLD = {
     "SHOW_HISTORY": False,
     "SHOW_VIEW_ON_SITE": False,
     "COLORS": {"primary": TEAL},
-    "STYLES": [lambda _: static("console/console.css")],
+    "STYLES": [lambda _: static("console/console.css"), lambda _: static("console/review.css")],
     "LOGIN": {"form": "aradus.console.forms.SignInForm"},
     "ACCOUNT": {"navigation": [{"title": "Set password", "link": "/password_change/"}]},
 }

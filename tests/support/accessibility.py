@@ -1,0 +1,16 @@
+"""The axe accessibility check, for any page that a Chromium test has open."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+SERIOUS = ("serious", "critical")
+
+
+def serious_faults(page, within="html"):
+    """`assert serious_faults(page) == []` prints each broken rule with the elements that break it."""
+    found = Axe().run(page, context=within).response["violations"]
+    return [
+        f"{rule['help']}: {node['html'][:200]} {node['failureSummary']}"
+        for rule in found
+        if rule["impact"] in SERIOUS
+        for node in rule["nodes"]
+    ]
