@@ -12,7 +12,16 @@ def read(file: OpenFile, hints: Hints = NO_HINTS) -> list[Reading]:
     """May raise `Unreadable`, for damage that shows only when a page is drawn."""
     may_be_invoice = hints.document_type in (None, *schemas.INVOICE_TYPES)
     reading = _read_einvoice(file, hints) if may_be_invoice else None
-    return [reading or interpret(file.pages(), hints, file.reread)]
+    return [reading or _read_print(file, hints)]
+
+
+def _read_print(file: OpenFile, hints: Hints) -> Reading:
+    reading = interpret(file.pages(), hints, file.reread)
+    # A supplier named only in its logo is worth a second of OCR. Ordinary files never wait for that.
+    supplier = reading.fields.get("vendor_name")
+    if supplier and supplier.value is None and file.read_letterhead():
+        return interpret(file.pages(), hints, file.reread)
+    return reading
 
 
 def _read_einvoice(file: OpenFile, hints: Hints) -> Reading | None:

@@ -32,9 +32,12 @@ class Command(BaseCommand):
         job = partial(batch.read_path, schema_id=options["schema"], password=options["password"])
         show = self.print_json if options["json"] else partial(self.print_table, options=options)
         failed = 0
-        for result in batch.run(job, options["files"], options["workers"]):
-            show(result)
-            failed += result["status"] == "failed"
+        try:
+            for result in batch.run(job, options["files"], options["workers"]):
+                show(result)
+                failed += result["status"] == "failed"
+        except BrokenPipeError:
+            os._exit(1)  # As after `| head`. A normal exit would try to flush again, and complain.
         if failed:
             raise CommandError(f"{failed} of {len(options['files'])} files could not be read.")
 

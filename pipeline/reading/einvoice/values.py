@@ -36,7 +36,7 @@ SETTLEMENTS = {
 }
 REVERSE_CHARGE = "AE"
 
-NUMBER = re.compile(r"[+-]?0*([0-9]{1,14}\.?[0-9]*|\.[0-9]+)")
+NUMBER = re.compile(r"[+-]?0*([0-9]{1,13}(\.[0-9]*)?|\.[0-9]+)")
 DATE = re.compile(r"([0-9]{4})-?([0-9]{2})-?([0-9]{2})([-+TZ ].*|[0-9]{4,6})?")
 MILLIONTH = Decimal("0.000001")
 

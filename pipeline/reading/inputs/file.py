@@ -17,6 +17,7 @@ A4_AREA = 595 * 842
 OCR_DPI = 200
 REREAD_DPI = 350
 MAX_PICTURE_PIXELS = 25_000_000
+MAX_PICTURE_SIDE = 16_000
 
 
 class OpenFile(ABC):
@@ -40,6 +41,10 @@ class OpenFile(ABC):
             self._pages = [self._read_page(number) for number in range(1, self.page_count + 1)]
         return self._pages
 
+    def read_letterhead(self) -> bool:
+        """Add the print in the first page's pictures to `pages`, by OCR. Answers whether there was any."""
+        return False
+
     def reread(self, page: Page, box: Box) -> list[Word]:
         """The words in `box`, read again from a sharper picture by the slower, surer recogniser."""
         from pipeline.reading.inputs import ocr
@@ -54,8 +59,7 @@ class OpenFile(ABC):
 
         if not 1 <= number <= self.page_count:
             raise IndexError(f"The file has no page {number}.")
-        largest = math.sqrt(MAX_PICTURE_PIXELS / math.prod(self._size(number)))
-        picture = self._picture(number, min(dpi / 72, largest), "RGB")
+        picture = self._picture(number, min(dpi / 72, self._largest_scale(number)), "RGB")
         if turn:
             picture = picture.rotate(-turn, Resampling.BILINEAR, expand=True, fillcolor="white")
         jpeg = io.BytesIO()
@@ -69,7 +73,12 @@ class OpenFile(ABC):
 
     def _scan(self, number: int, dpi: int) -> Image:
         """The page in grey, with as many pixels as A4 has at `dpi`: scanners often misstate a page's size."""
-        return self._picture(number, dpi / 72 * math.sqrt(A4_AREA / math.prod(self._size(number))), "L")
+        scale = dpi / 72 * math.sqrt(A4_AREA / math.prod(self._size(number)))
+        return self._picture(number, min(scale, self._largest_scale(number)), "L")
+
+    def _largest_scale(self, number: int) -> float:
+        size = self._size(number)
+        return min(math.sqrt(MAX_PICTURE_PIXELS / math.prod(size)), MAX_PICTURE_SIDE / max(size))
 
     @abstractmethod
     def _read_page(self, number: int) -> Page: ...

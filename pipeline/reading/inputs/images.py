@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from PIL import ExifTags, Image, ImageOps
 
-from pipeline.reading.inputs import limits
+from pipeline.reading.inputs import heic, limits
 from pipeline.reading.inputs.file import A4_AREA, OpenFile
 from pipeline.reading.page import Page
 from pipeline.reading.results import Unreadable
@@ -19,7 +19,7 @@ FORMATS = {
     "image/png": "PNG",
     "image/tiff": "TIFF",
     "image/webp": "WEBP",
-    "image/heic": "HEIF",
+    "image/heic": "PPM",
 }
 SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
 THUMBNAIL_SUBFILE = 1
@@ -29,11 +29,8 @@ class ImageFile(OpenFile):
     needs_ocr = True
 
     def __init__(self, content: bytes, mime: str) -> None:
-        self.mime, self._content = mime, content
-        if mime == "image/heic":
-            import pi_heif
-
-            pi_heif.register_heif_opener()
+        self.mime = mime
+        self._content = heic.as_ppm(content) if mime == "image/heic" else content
         with self._opened() as image:
             self._frames = dict(self._page_frames(image))
             # Decoding the last frame shows that the file is whole. For that a JPEG may be small.
@@ -88,13 +85,16 @@ class ImageFile(OpenFile):
             image.draft(
                 mode, (min(size), min(size))
             )  # A large JPEG decodes faster at a fraction of its size.
-            flat = _on_white(ImageOps.exif_transpose(image), mode)
-        return flat.resize(size, Image.Resampling.HAMMING)
+            ImageOps.exif_transpose(image, in_place=True)
+            return _on_white(image, mode, size)
 
 
-def _on_white(image: Image.Image, mode: str) -> Image.Image:
+def _on_white(image: Image.Image, mode: str, size: tuple[int, int]) -> Image.Image:
     if image.mode.startswith("I;16"):
         image = image.point(lambda level: level / 257)
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert(mode)
+    if not image.has_transparency_data:
+        return image.convert(mode).resize(size, Image.Resampling.HAMMING)
+    small = image.convert(f"{mode}A").resize(size, Image.Resampling.HAMMING)
+    paper = Image.new(mode, size, "white")
+    paper.paste(small, mask=small)
+    return paper

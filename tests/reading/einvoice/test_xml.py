@@ -87,6 +87,7 @@ def negated(xml):
         pytest.param(ENVELOPED, id="in a Peppol envelope"),
         pytest.param(UBL.replace("UTF-8", "UTF-16").encode("utf-16"), id="UTF-16"),
         pytest.param(UBL.replace("UTF-8", "ISO-8859-1").encode("latin-1"), id="Latin-1"),
+        pytest.param(UBL.replace("ö", "o\u0308"), id="accents apart"),
         pytest.param("\r\n" + re.sub(r">(?=\w)", ">\r\n  ", UBL), id="indented"),
         pytest.param(
             UBL.replace("2026-03-17", "2026-03-17+01:00").replace(">1190<", ">+1190.<"), id="rare forms"

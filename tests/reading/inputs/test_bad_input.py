@@ -96,6 +96,11 @@ def test_a_truncated_image_is_refused_when_it_is_opened(kind):
         open_file(content[: len(content) // 2])
 
 
+def test_a_heic_photo_that_crashes_its_decoder_is_refused(request):
+    photo = (request.path.parent / "letter.heic").read_bytes()
+    assert refusal(photo[:170] + b"\xff\xff\xff" + photo[173:]).code == "damaged"
+
+
 def test_a_pdf_that_could_be_mended_only_by_losing_a_line_is_refused():
     start = PDF.rindex(b"stream\n", 0, PDF.rindex(b"endstream"))
     error = refusal(PDF[: start + 12] + PDF[PDF.rindex(b"\nendstream") :])

@@ -4,6 +4,7 @@ import pymupdf
 import pytest
 from PIL import ExifTags, Image, ImageOps
 
+from pipeline.reading import reader
 from pipeline.reading.inputs import open_file
 from tests.reading.inputs.specimens import (
     EPC,
@@ -165,9 +166,11 @@ def test_a_blank_scan_has_no_words():
     assert read_by_ocr(encoded(Image.new("L", (600, 800), 250))).words == []
 
 
-@pytest.mark.parametrize("size", [(1, 1), (3000, 2), (2, 3000)])
-def test_a_sliver_of_an_image_has_no_words(size):
-    assert read_by_ocr(encoded(Image.new("L", size))).words == []
+@pytest.mark.parametrize("size", [(1, 1), (90_000, 2), (2, 90_000)])
+def test_a_sliver_of_an_image_is_drawn_and_has_no_words(size):
+    file = open_file(encoded(Image.new("L", size)))
+    assert file.render(1, 150).startswith(b"\xff\xd8")
+    assert file.pages()[0].words == []
 
 
 def test_a_scanners_wrong_text_layer_gives_way_to_what_shows():
@@ -225,6 +228,16 @@ def test_a_font_that_maps_to_nonsense_is_read_by_ocr(first_code):
 def test_text_drawn_as_outlines_is_read_by_ocr():
     outlines = pymupdf.open(stream=letter_page().get_svg_image().encode(), filetype="svg")
     assert texts(read_by_ocr(outlines.convert_to_pdf())) == WORDS
+
+
+def test_a_supplier_named_only_in_its_logo_is_found():
+    logo, page, place = blank_page(), blank_page(), pymupdf.Rect(60, 50, 320, 90)
+    logo.insert_text((72, 78), "Northgate Packaging Ltd", fontsize=20)
+    page.insert_image(place, stream=encoded(picture_of(logo, 200, clip=place)))
+    page.insert_text((72, 200), "Invoice number: 20417\nInvoice date: 17 March 2026\nTotal: GBP 1,499.00")
+    file = open_file(saved(page))
+    assert not file.needs_ocr
+    assert reader.read(file)[0].fields["vendor_name"].value == "Northgate Packaging Ltd"
 
 
 def test_only_the_scanned_page_of_a_mixed_file_goes_to_ocr():

@@ -1,7 +1,6 @@
 """What one line of print says, and where along it each word stands."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 import cv2
@@ -23,6 +22,8 @@ MAX_SKIPPED = 0.7
 """In line heights: about one letter."""
 COLUMN_GAP = 1.25
 """In line heights, centre to centre. The recogniser often omits the space in a gap this wide."""
+# The alphabet has full-width twins of digits and punctuation, and several dashes. On paper they look alike.
+LOOKALIKES = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | dict.fromkeys(map(ord, "–—−‐"), ord("-"))
 SPLIT_AMOUNT = re.compile(r".*\d([.,] | [.,])(\d\d|\d{3}[.,]\d\d)(?![\d/:.,]).*")
 
 
@@ -121,7 +122,7 @@ def _amounts_whole(runs: list[list[_Character]], pitch: float) -> list[list[_Cha
     joined = runs[:1]
     for run in runs[1:]:
         pair = " ".join("".join(each.text for each in part) for part in (joined[-1], run))
-        if run[0].centre - joined[-1][-1].centre < 1.6 * pitch and SPLIT_AMOUNT.fullmatch(pair):
+        if run[0].centre - joined[-1][-1].centre < 1.8 * pitch and SPLIT_AMOUNT.fullmatch(pair):
             joined[-1] = joined[-1] + run
         else:
             joined.append(run)
@@ -129,9 +130,6 @@ def _amounts_whole(runs: list[list[_Character]], pitch: float) -> list[list[_Cha
 
 
 def _token(run: list[_Character], pitch: float) -> Token:
-    # The alphabet has full-width twins of digits and punctuation, which look alike on paper.
-    text = "".join(
-        unicodedata.normalize("NFKC", each.text) if each.text >= "\uff00" else each.text for each in run
-    )
+    text = "".join(each.text for each in run).translate(LOOKALIKES)
     start, end = max(0.0, run[0].centre - pitch / 2), min(1.0, run[-1].centre + pitch / 2)
     return Token(text, start, end, min(each.confidence for each in run))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pipeline.reading.inputs import formats, limits
@@ -37,6 +38,16 @@ class PdfFile(OpenFile):
     def attachments(self) -> dict[str, bytes]:
         with integrity.refusing_damage("its attached XML"):
             return attachments.xml_files(self._document)
+
+    def read_letterhead(self) -> bool:
+        layer, doubts = self._layer(1)
+        if layer.needs_ocr or not layer.has_pictures:
+            return False
+        page = self._read_by_ocr(1, layer.words, layer.turn)
+        if page.ocr or len(page.words) <= len(self.pages()[0].words):
+            return False
+        self.pages()[0] = replace(page, doubts=doubts)  # An ornament that OCR cannot read is no loss.
+        return True
 
     def decrypted(self) -> bytes:
         with integrity.refusing_damage("its content"):

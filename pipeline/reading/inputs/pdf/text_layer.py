@@ -22,6 +22,7 @@ class TextLayer(NamedTuple):
     words: list[Word]
     turn: int
     barcodes: list[Barcode]
+    has_pictures: bool
     needs_ocr: bool
 
 
@@ -35,7 +36,7 @@ def read(page: pymupdf.Page) -> TextLayer:
     barcodes = (
         list({code.text: code for code in _barcodes(drawing, artwork)}.values()) if not needs_ocr else []
     )
-    return TextLayer(shown, -words.writing_angle(seen) % 360, barcodes, needs_ocr)
+    return TextLayer(shown, -words.writing_angle(seen) % 360, barcodes, bool(artwork.pictures), needs_ocr)
 
 
 def _has_print_in_artwork(artwork: Artwork, shown: list[Word]) -> bool:

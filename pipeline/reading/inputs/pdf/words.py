@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -246,4 +247,5 @@ def _printed(piece: _Piece) -> Printed:
     box = left, baseline - ASCENT * style.size, right, baseline + DESCENT * style.size
     if style.angle:
         box = Frame.about_origin(style.angle).box(box)
+    text = text if text.isascii() else unicodedata.normalize("NFC", text)
     return Printed(Word(text, *box, style.size, style.bold), style)
