@@ -2,7 +2,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
 from identity import spelling
-from identity.models import Party
+from identity.models import BankAccount, Party
 
 
 def parties() -> QuerySet[Party]:
@@ -24,3 +24,14 @@ def own_entities() -> list[Party]:
 def search(text: str) -> QuerySet[Party]:
     key = spelling.name_key(text)
     return parties().filter(name_key__contains=key) if key else Party.objects.none()
+
+
+def bank_accounts(party: Party) -> QuerySet[BankAccount]:
+    """The verified accounts that may be paid, oldest first."""
+    return BankAccount.objects.filter(party=party, retired_at=None).order_by("id")
+
+
+def is_own_account(number: str) -> bool:
+    """A direct debit prints the buyer's account."""
+    number = spelling.account_number(number)
+    return BankAccount.objects.filter(number=number, retired_at=None, party__is_own=True).exists()

@@ -17,9 +17,39 @@ PREFIXED = re.compile(r"(?:CHE|[A-Z]{2})([A-Z]?\d.{5,})")
 SWISS_SUFFIX = re.compile(r"(?<=\d)(MWST|TVA|IVA)$")
 
 
+def _fold(text: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+
+
+def words(name: str) -> list[str]:
+    return [SAME_WORD.get(word, word) for word in re.findall(r"[^\W_]+|&", _fold(name))]
+
+
 def name_key(name: str) -> str:
-    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
-    return "".join(SAME_WORD.get(word, word) for word in re.findall(r"[^\W_]+|&", unaccented))
+    return "".join(words(name))
+
+
+def product_key(name: str) -> str:
+    """Keeps what stands between digits: 1.5 l is not 15 l, and 1/2 is not 1-2."""
+    kept = re.findall(r"[^\W_]|(?<=\d)[.,/\u2044-](?=\d)|(?<=\d)\s+(?=\d)|[+%]", _fold(name))
+    return "".join(" " if each.isspace() else each for each in kept).replace(",", ".")
+
+
+def sku_key(sku: str) -> str:
+    return "".join(sku.upper().split())
+
+
+def gtin(printed: str) -> str:
+    """The barcode padded to 14 digits, or nothing if it is not one."""
+    digits = sku_key(printed)
+    if not re.fullmatch(r"[0-9]{8}|[0-9]{12,14}", digits):
+        return ""
+    digits = digits.zfill(14)
+    return "" if sum(int(each) * (1 if at % 2 else 3) for at, each in enumerate(digits)) % 10 else digits
+
+
+def account_number(printed: str) -> str:
+    return tax_id(printed).removeprefix("IBAN")
 
 
 def tax_id(printed: str) -> str:

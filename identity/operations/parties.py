@@ -6,7 +6,7 @@ from aradus.outbox import events
 from aradus.records import audit
 from aradus.records import operations as records
 from aradus.tenancy.actors import Actor, Right
-from identity import spelling
+from identity import index, spelling
 from identity.models import Identifier, Party, PartyRole
 from identity.resolution import Mention, resolve
 
@@ -18,6 +18,7 @@ def create_party(*, actor: Actor, mention: Mention, role: str = "", is_own: bool
     if not name_key:
         raise Refused("Enter the name first, or choose someone who is already known.", code="name_required")
     party = records.insert(Party(name=mention.name.strip(), name_key=name_key, is_own=is_own))
+    index.add([party])
     if tax_id := spelling.tax_id(mention.tax_id):
         Identifier.objects.create(
             party=party, kind=Identifier.Kind.TAX_ID, value=tax_id, key=spelling.tax_id_key(tax_id)

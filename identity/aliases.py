@@ -1,0 +1,54 @@
+"""Building aliases and finding those that a new one would contradict."""
+
+from datetime import date
+
+from aradus.errors import Refused
+from aradus.tenancy.actors import Actor
+from identity import spelling
+from identity.models import Alias, Kind, Party, Product
+
+
+def key(kind: str, text: str, *, is_sku: bool = False) -> str:
+    if is_sku:
+        return f"#{code}" if (code := spelling.sku_key(text)) else ""
+    return spelling.product_key(text) if kind == Kind.PRODUCT else spelling.name_key(text)
+
+
+def draft(
+    actor: Actor,
+    kind: str,
+    text: str,
+    target: Party | Product | str,
+    *,
+    source: Alias.Source,
+    counterparty: Party | None = None,
+    is_sku: bool = False,
+    effective_from: date | None = None,
+    effective_until: date | None = None,
+) -> Alias:
+    """An unsaved alias. `target` is a party, a product or, for the other kinds, a code."""
+    text = " ".join(text.split())
+    if not key(kind, text, is_sku=is_sku) or len(text) > 500:
+        raise Refused("An alias needs a letter or a digit, and at most 500 characters.", code="invalid")
+    if effective_from and effective_until and effective_until < effective_from:
+        raise Refused("The alias would end before it starts.", code="invalid")
+    return Alias(
+        kind=kind,
+        text=text,
+        key=key(kind, text, is_sku=is_sku),
+        is_sku=is_sku,
+        counterparty=counterparty,
+        source=source,
+        effective_from=effective_from,
+        effective_until=effective_until,
+        **{"code" if isinstance(target, str) else str(kind): target},
+        **actor.signature,
+    )
+
+
+def overlap(one: Alias, other: Alias) -> bool:
+    """Whether both speak of the same spelling, in the same scope, on some day."""
+    start = max(each.effective_from or date.min for each in (one, other))
+    end = min(each.effective_until or date.max for each in (one, other))
+    same = (one.kind, one.key, one.counterparty_id) == (other.kind, other.key, other.counterparty_id)
+    return same and start <= end
