@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import django.db.models.deletion
 import django.db.models.functions.datetime
 import uuid6
@@ -34,6 +36,22 @@ class Migration(migrations.Migration):
                 ("address", models.TextField(blank=True)),
                 ("is_own", models.BooleanField(default=False, verbose_name="our company")),
                 (
+                    "is_intermediary",
+                    models.BooleanField(
+                        default=False,
+                        help_text="It appears on other companies' invoices, so it is never taken for the supplier unasked.",
+                        verbose_name="bank, factor or platform",
+                    ),
+                ),
+                (
+                    "default_terms",
+                    models.CharField(
+                        blank=True,
+                        help_text="Used when a bill prints none, such as “Net 30”.",
+                        max_length=200,
+                    ),
+                ),
+                (
                     "merged_into",
                     aradus.tenancy.tables.TenantKey(
                         blank=True,
@@ -61,7 +79,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Identifier",
+            name="Contact",
             fields=[
                 (
                     "id",
@@ -73,14 +91,9 @@ class Migration(migrations.Migration):
                         db_default=django.db.models.functions.datetime.Now(), editable=False
                     ),
                 ),
-                ("kind", models.CharField(choices=[("tax_id", "Tax Id")])),
-                ("value", models.CharField()),
-                (
-                    "key",
-                    models.CharField(
-                        help_text="The value without what is sometimes left off, such as a country prefix."
-                    ),
-                ),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("email", models.EmailField(blank=True, help_text="In lower case.", max_length=254)),
+                ("phone", models.CharField(blank=True, max_length=40)),
                 (
                     "organization",
                     models.ForeignKey(
@@ -96,9 +109,71 @@ class Migration(migrations.Migration):
                     "party",
                     aradus.tenancy.tables.TenantKey(
                         db_constraint=False,
-                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="identifiers",
+                        related_name="contacts",
+                        to="identity.party",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="BankAccount",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "actor_type",
+                    models.CharField(
+                        choices=[
+                            ("user", "User"),
+                            ("token", "Token"),
+                            ("policy", "Policy"),
+                            ("process", "Process"),
+                            ("import", "Import"),
+                        ]
+                    ),
+                ),
+                ("actor_id", models.UUIDField(blank=True, null=True)),
+                ("actor_name", models.CharField()),
+                ("number", models.CharField(help_text="As `spelling.account_number` writes it.")),
+                (
+                    "method",
+                    models.CharField(
+                        choices=[
+                            ("with_supplier", "Confirmed with the new supplier"),
+                            ("person", "Verified by a person"),
+                            ("erp", "From the ERP"),
+                            ("import", "Imported"),
+                        ]
+                    ),
+                ),
+                ("note", models.CharField(blank=True)),
+                ("retired_at", models.DateTimeField(null=True)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "party",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="bank_accounts",
                         to="identity.party",
                     ),
                 ),
@@ -151,6 +226,302 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Product",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("sku", models.CharField(blank=True, max_length=100, verbose_name="SKU")),
+                ("sku_key", models.CharField(editable=False)),
+                ("name", models.CharField(max_length=300)),
+                ("name_key", models.CharField(editable=False)),
+                (
+                    "unit",
+                    models.CharField(
+                        blank=True, help_text="What it is counted in, such as piece or kg.", max_length=30
+                    ),
+                ),
+                ("hs_code", models.CharField(blank=True, max_length=14, verbose_name="HS code")),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Pack",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("unit", models.CharField(help_text="As `units.canonical` writes it.", max_length=30)),
+                (
+                    "quantity",
+                    models.DecimalField(
+                        decimal_places=6,
+                        help_text="How many of the product's own unit it holds.",
+                        max_digits=20,
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "product",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="packs",
+                        to="identity.product",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Identifier",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("kind", models.CharField(choices=[("tax_id", "Tax Id"), ("gtin", "Barcode")])),
+                ("value", models.CharField()),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="The value without what is sometimes left off, such as a country prefix."
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "party",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="identifiers",
+                        to="identity.party",
+                    ),
+                ),
+                (
+                    "product",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="identifiers",
+                        to="identity.product",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Alias",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "actor_type",
+                    models.CharField(
+                        choices=[
+                            ("user", "User"),
+                            ("token", "Token"),
+                            ("policy", "Policy"),
+                            ("process", "Process"),
+                            ("import", "Import"),
+                        ]
+                    ),
+                ),
+                ("actor_id", models.UUIDField(blank=True, null=True)),
+                ("actor_name", models.CharField()),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("party", "Party"),
+                            ("product", "Product"),
+                            ("port", "Seaport"),
+                            ("airport", "Airport"),
+                            ("carrier", "Carrier"),
+                            ("vessel", "Vessel"),
+                        ]
+                    ),
+                ),
+                ("text", models.CharField(max_length=500)),
+                ("key", models.CharField(editable=False, help_text="As `aliases.key` writes it.")),
+                ("is_sku", models.BooleanField(default=False, verbose_name="is a SKU")),
+                (
+                    "code",
+                    models.CharField(
+                        blank=True, help_text="The UN/LOCODE, IATA code, SCAC or IMO number it means."
+                    ),
+                ),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("correction", "A correction"),
+                            ("operator", "Typed in"),
+                            ("import", "An import"),
+                            ("merge", "A merge"),
+                        ]
+                    ),
+                ),
+                ("effective_from", models.DateField(blank=True, null=True)),
+                ("effective_until", models.DateField(blank=True, null=True)),
+                (
+                    "retired_at",
+                    models.DateTimeField(
+                        help_text="Set when it was wrong, and so holds on no day.", null=True
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "counterparty",
+                    aradus.tenancy.tables.TenantKey(
+                        blank=True,
+                        db_constraint=False,
+                        help_text="Whose documents. Empty for everyone's.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="identity.party",
+                    ),
+                ),
+                (
+                    "party",
+                    aradus.tenancy.tables.TenantKey(
+                        blank=True,
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="aliases",
+                        to="identity.party",
+                    ),
+                ),
+                (
+                    "product",
+                    aradus.tenancy.tables.TenantKey(
+                        blank=True,
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="aliases",
+                        to="identity.product",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "aliases",
+            },
+        ),
+        migrations.CreateModel(
+            name="Token",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("party", "Party"),
+                            ("product", "Product"),
+                            ("port", "Seaport"),
+                            ("airport", "Airport"),
+                            ("carrier", "Carrier"),
+                            ("vessel", "Vessel"),
+                        ]
+                    ),
+                ),
+                ("text", models.CharField(db_collation="C")),
+                ("record_id", models.UUIDField()),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddIndex(
             model_name="party",
             index=models.Index(fields=["organization", "name_key"], name="parties_by_name"),
@@ -174,6 +545,67 @@ class Migration(migrations.Migration):
                 name="party_is_not_merged_into_itself",
             ),
         ),
+        migrations.AddConstraint(
+            model_name="contact",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("email", ""), ("name", ""), ("phone", ""), _negated=True),
+                name="contact_is_not_empty",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="contact",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("email", ""), _negated=True),
+                fields=("organization", "email", "party"),
+                name="party_has_an_email_once",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="bankaccount",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("number", ""), _negated=True), name="account_has_a_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="bankaccount",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("retired_at", None)),
+                fields=("organization", "number", "party"),
+                name="party_has_an_account_once",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="partyrole",
+            constraint=models.UniqueConstraint(fields=("party", "role"), name="party_has_a_role_once"),
+        ),
+        migrations.AddIndex(
+            model_name="product",
+            index=models.Index(fields=["organization", "name_key"], name="products_by_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="product",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("name_key", ""), _negated=True), name="product_has_a_name"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="product",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("sku_key", ""), _negated=True),
+                fields=("organization", "sku_key"),
+                name="sku_names_one_product",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="pack",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("quantity__gt", Decimal("0"))), name="pack_holds_something"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="pack",
+            constraint=models.UniqueConstraint(fields=("product", "unit"), name="product_has_a_pack_once"),
+        ),
         migrations.AddIndex(
             model_name="identifier",
             index=models.Index(fields=["organization", "kind", "key"], name="identifiers_by_key"),
@@ -185,7 +617,63 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
-            model_name="partyrole",
-            constraint=models.UniqueConstraint(fields=("party", "role"), name="party_has_a_role_once"),
+            model_name="identifier",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("kind", "gtin")),
+                fields=("organization", "key"),
+                name="barcode_names_one_product",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="identifier",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("kind", "tax_id"), ("party__isnull", False), ("product", None)),
+                    models.Q(("kind", "gtin"), ("party", None), ("product__isnull", False)),
+                    _connector="OR",
+                ),
+                name="tax_id_names_a_party_and_barcode_a_product",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="alias",
+            index=models.Index(fields=["organization", "key"], name="aliases_by_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="alias",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("effective_until", None), ("retired_at", None)),
+                fields=("organization", "key", "kind", "counterparty"),
+                name="spelling_has_one_meaning_in_its_scope",
+                nulls_distinct=False,
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="alias",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("code", ""), ("kind", "party"), ("party__isnull", False), ("product", None)),
+                    models.Q(("code", ""), ("kind", "product"), ("party", None), ("product__isnull", False)),
+                    models.Q(
+                        models.Q(("kind__in", ["party", "product"]), _negated=True),
+                        ("party", None),
+                        ("product", None),
+                        models.Q(("code", ""), _negated=True),
+                    ),
+                    _connector="OR",
+                ),
+                name="alias_means_one_record_of_its_kind",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="alias",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("effective_until__gte", models.F("effective_from"))),
+                name="alias_ends_after_it_starts",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="token",
+            index=models.Index(fields=["organization", "kind", "text", "record_id"], name="records_by_token"),
         ),
     ]
