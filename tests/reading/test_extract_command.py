@@ -12,7 +12,9 @@ from tests.reading.einvoice.specimens import UBL, hybrid
 
 
 @pytest.fixture
-def extract(tmp_path):
+def extract(tmp_path, monkeypatch):
+    monkeypatch.delenv("DJANGO_SETTINGS_MODULE", raising=False)
+
     def run(*arguments, files):
         for name, content in files.items():
             (tmp_path / name).write_bytes(content)
