@@ -99,7 +99,10 @@ def _lines(data: Data, unit: Decimal) -> Iterator[Problem]:
     slack = unit * min(1 + len(amounts) // 2, 10)
     if all(abs(added + each - target) > slack for each, target in product(_adjustments(data), targets)):
         name = "total" if subtotal is None else "subtotal"
-        yield ("line_items",), f"The lines add up to {added:,}, but the {name} says {targets[0]:,}."
+        # Lines that each prove themselves are as likely to be right as the sum under them.
+        proved = all(row.get("quantity") and row.get("unit_price") and line_agrees(row, unit) for row in rows)
+        fields = ("line_items", name) if proved else ("line_items",)
+        yield fields, f"The lines add up to {added:,}, but the {name} says {targets[0]:,}."
 
 
 def _each_line(data: Data, unit: Decimal) -> Iterator[Problem]:

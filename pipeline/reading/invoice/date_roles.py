@@ -11,7 +11,8 @@ from pipeline.reading.values.dates import WrittenDate
 
 ROLES = ("due_date", "invoice_date", "paid_date", "other_date", "period", "date", "until")
 TITLES = frozenset({"invoice", "credit_note", "debit_note", "proforma_invoice", "receipt"})
-OWN = TITLES | {"invoice_number", "credit_number", "receipt_number", "document_number", "number"}
+NUMBERS = frozenset({"invoice_number", "credit_number", "receipt_number", "document_number"})
+OWN = TITLES | NUMBERS | {"number"}
 OTHERS = frozenset({"order_number", "shipment_reference", "original_number", "other_document", "other_date"})
 RANGE = re.compile(r" ?(?:-|~|to|through|until|bis(?: zum)?|au|al?|t/m|tot(?: en met)?|do|ate|hasta) ?")
 OPEN_RANGE = re.compile(r"(?:[a-z]{3} \d\d?|\d\d?\.? [a-z]{3,9}|\d\d?\.\d\d?\.) (?:-|to|bis) $")
@@ -69,8 +70,11 @@ def _labelled(sheet: Sheet, span: Span) -> tuple[str, Span | None]:
     ):
         return role, label
     if over.concepts & {"date", "period"} and over.span.text == over.span.phrase.text:
-        wrapped = next(sheet.upward(over.span, ems=1.6), None)
+        # A bare "Date" may be the second line of a label, or belong to the number in the box before it.
+        wrapped, before = next(sheet.upward(over.span, ems=1.6), None), next(sheet.leftward(over.span), None)
         above += sheet.labels_within(wrapped) if wrapped and not re.search(r"\d", wrapped.text) else []
+        if before and over.span.folded == "dated":
+            above += sheet.labels_within(before.phrase)
     return _named([*(each for each in above[1:] if each.span.x0 <= over.span.x1), over], "")
 
 
@@ -78,7 +82,9 @@ def _named(labels: list[Label], text: str) -> tuple[str, Span | None]:
     """The role that the last date label gives, unless other figures stand between it and the date."""
     at = next((n for n in reversed(range(len(labels))) if not labels[n].concepts.isdisjoint(ROLES)), None)
     if at is None:
-        return "", None
+        # With no word for a date, one that follows the name of another paper is that paper's.
+        is_number = labels and labels[-1].concepts & NUMBERS and len(text) - labels[-1].span.end < 5
+        return "other_date" if is_number or (labels and labels[-1].concepts & OTHERS) else "", None
     last = labels[at]
     between = text[last.span.end :]
     if re.search(r"\d{4}|\d[./-]\d", between) or len(between) > 28:

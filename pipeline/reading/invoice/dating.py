@@ -79,7 +79,12 @@ class Dating:
             if issued and each.role in ("due_date", "", "qualified"):
                 days = (day - issued).days
                 evidence["terms"] = 1.5 * (days in self.terms)
-                evidence["later"] = 0.6 * (0 < days < LONGEST_CREDIT_DAYS) - 1.0 * (days < 0)
+                # A later date with an amount beside it is a payment or a charge.
+                priced = any(number.money for _, number in self.sheet.numbers[each.span.line.index])
+                later = 0 < days < LONGEST_CREDIT_DAYS and (
+                    each.role == "due_date" or not priced or days in USUAL_CREDIT_DAYS
+                )
+                evidence["later"] = 0.6 * later - 1.0 * (days < 0)
             if any(evidence.values()) and not _offers_discount(each):
                 candidates.append(Candidate(day, each.span, each.label, evidence))
         finding = choose([each for each in candidates if each.score > 0], least=2.0)

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from pipeline.reading.evidence import Finding, found
-from pipeline.reading.invoice import currency, kind, payment, references, tax_ids, tax_lines
+from pipeline.reading.invoice import adjustments, currency, kind, payment, references, tax_ids, tax_lines
 from pipeline.reading.invoice.dating import Dating
 from pipeline.reading.invoice.figures import figures_of, rates_in
 from pipeline.reading.invoice.lines import Lines
@@ -32,6 +32,7 @@ def read(sheet: Sheet, hints: Hints) -> dict[str, Finding]:
         "buyer_name": parties.buyer_finding,
         **tax_ids.read(sheet, parties, table, hints.own_tax_ids),
         **totals.findings(),
+        **adjustments.read(totals.reckoner, totals.best),
         "currency": _currency(sheet, totals, lines, code),
         "line_items": lines.finding(),
         "tax_lines": tax_lines.read(totals.reckoner, totals.best),
@@ -53,12 +54,11 @@ def _totals(sheet: Sheet, lines: Lines) -> Totals:
     rates = rates_in(sheet) | {
         rate for row in lines.rows if (rate := row.value("tax_rate")) and 0 < rate < 40
     }
-    added = lines.added and abs(lines.added)
-    totals = Totals(Reckoner(figures_of(sheet, lines.taken), rates, added))
-    if not totals.best and lines.rows:
+    figures = figures_of(sheet, lines.taken, lines.headings[-1] if lines.headings else None)
+    if not figures:
         # The only amounts are in the table, so its last row may have been the total.
         return Totals(Reckoner(figures_of(sheet, ()), rates, None))
-    return totals
+    return Totals(Reckoner(figures, rates, lines.added and abs(lines.added)))
 
 
 def _currency(sheet: Sheet, totals: Totals, lines: Lines, code: ScannedCode | None) -> Finding:
@@ -114,7 +114,7 @@ def _doubt_amounts(fields: dict[str, Finding], totals: Totals, code: ScannedCode
     unit = fields["currency"].value
     if totals.best and totals.best.total.number.ambiguous and (not unit or unit in currencies.THOUSANDTHS):
         printed, small = totals.best.total.span.text, total.value / Decimal(1000)
-        for name in ("subtotal", "tax", "total"):
+        for name in ("subtotal", "tax", "total", "line_items"):
             fields[name].doubt(
                 f"The total {printed} could be {total.value} or {small}.", when=fields[name].value
             )

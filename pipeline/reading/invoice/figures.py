@@ -1,6 +1,7 @@
 """The amounts that stand outside the table of lines, each with what its caption says of it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,6 +11,7 @@ from pipeline.reading.evidence import Candidate
 from pipeline.reading.invoice.captions import Roles, roles_of
 from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import PrintedNumber, Sheet
+from pipeline.reading.layout.tables import Heading
 from pipeline.reading.values import currencies
 from pipeline.reading.values.numbers import Number
 
@@ -32,6 +34,14 @@ class Figure:
     def amount(self) -> Decimal:
         return abs(self.number.value)
 
+    @property
+    def currencies(self) -> set[str]:
+        marks = [
+            self.number.currency,
+            *(currencies.FREE_MARK.findall(self.caption.text) if self.caption else ()),
+        ]
+        return {code for mark in marks for code in currencies.meanings(mark)}
+
     def says(self, role: str) -> float:
         return self.roles.get(role, 0.0)
 
@@ -39,14 +49,19 @@ class Figure:
         return Candidate(self.amount if value is None else value, self.span, self.caption)
 
 
-def figures_of(sheet: Sheet, taken: Collection[int]) -> list[Figure]:
-    """`taken` holds the indexes of the lines that belong to the table."""
+def figures_of(sheet: Sheet, taken: Collection[int], heading: Heading | None = None) -> list[Figure]:
+    """`taken` holds the indexes of the lines that belong to the table, and `heading` is that table's."""
     printed = [each for row in sheet.numbers for each in row if each.span.line.index not in taken]
     printed = [each for each in printed if _may_be_amount(each)]
     if len(printed) > MOST_FIGURES:
         printed = printed[: MOST_FIGURES // 2] + printed[-MOST_FIGURES // 2 :]
-    figures = (_figure(sheet, each) for each in printed)
-    return [each for each in figures if each.number.money or _is_whole_amount(each)]
+    suggested = {label.span.line.index + n for label in sheet.labelled("suggestion") for n in range(5)}
+    figures = [_figure(sheet, each, heading) for each in printed]
+    for each in figures:
+        if each.rates and each.span.line.index in suggested:
+            each.roles = {"count": 2.0}
+    figures = [each for each in figures if each.number.money or _is_whole_amount(each)]
+    return figures + list(_column_sums(figures))
 
 
 def rates_in(sheet: Sheet) -> set[Decimal]:
@@ -85,25 +100,46 @@ def _is_whole_amount(figure: Figure) -> bool:
     return any(strength >= 2 for role, strength in figure.roles.items() if role != "count")
 
 
-def _figure(sheet: Sheet, printed: PrintedNumber) -> Figure:
+def _figure(sheet: Sheet, printed: PrintedNumber, table: Heading | None) -> Figure:
     span, number = printed
     caption = caption_of(sheet, span)
     roles = _roles(caption)
     row = list(_row(sheet, span, caption))
     fellows = [each.span for each in row if each.number.money and each.span is not span]
-    in_grid = any(not (caption and caption.holds(each)) for each in fellows) and not WORD.search(
-        span.before[:-4]
-    )
+    in_grid = any(not (caption and caption.holds(each)) for each in fellows)
+    in_grid = in_grid and not WORD.search(span.before[:-4])
     if in_grid or max(roles.values(), default=0.0) < 1.5:
         heading = _heading_over(sheet, span, far=in_grid or not caption)
-        if _roles(heading) and (in_grid or not caption or span.x0 - caption.x1 > 8 * span.size):
-            caption, roles = heading, _in_grid(_roles(heading), roles, in_grid)
-            fellows = []
+        over = _column_roles(heading)
+        if in_grid and table and not over and "total" in roles and table.last < span.line.index:
+            heading, over = caption, roles_of(table.column_of(span).words)
+        if over and (in_grid or not caption or span.x0 - caption.x1 > 8 * span.size):
+            caption, roles, fellows = heading, _in_grid(over, roles, in_grid), []
     if any(each.x0 > span.x0 for each in fellows):
         roles = {role: strength / 2 for role, strength in roles.items()}
     if not roles and (after := _caption_after(span)):
         caption, roles = after, {role: strength * 0.7 for role, strength in _roles(after).items()}
     return Figure(span, number, caption, roles, _rates(row, span, caption, sheet))
+
+
+def _column_roles(heading: Span | None) -> Roles:
+    """A column headed "VAT %" holds rates."""
+    if heading and "%" in heading.text and not any(map(str.isdigit, heading.text)):
+        return {"count": 2.0}
+    return _roles(heading)
+
+
+def _column_sums(figures: list[Figure]) -> Iterator[Figure]:
+    """The sum of the bases in a grid of tax rates that prints none."""
+    columns: dict[tuple[int, int], list[Figure]] = defaultdict(list)
+    for each in figures:
+        if each.caption and each.caption.line is not each.span.line and each.says("net") >= 2 and each.amount:
+            columns[each.caption.line.index, each.caption.start].append(each)
+    printed = {each.amount for each in figures}
+    for first, *others in columns.values():
+        added = first.amount + sum(each.amount for each in others)
+        if others and added not in printed and 2 * others[-1].amount != added:
+            yield Figure(first.span, first.number._replace(value=added), first.caption, {"net": 1.4})
 
 
 def _roles(caption: Span | None) -> Roles:
@@ -142,7 +178,10 @@ def _heading_over(sheet: Sheet, span: Span, far: bool) -> Span | None:
     """`far` looks past the figures of other rows."""
     for words in islice(sheet.upward(span, ems=3.6), 7 if far else 2):
         if has_words(words):
-            return _part_over(words, span)
+            # "Taxable" over "Value" is one heading, and the upper word says more.
+            upper = next(sheet.upward(words, ems=1.5), None)
+            vague = max(_roles(words).values(), default=0.0) < 1.5
+            return _part_over(upper if upper and vague and _roles(upper) else words, span)
         if not far and any(map(str.isdigit, words.text)):
             break
     return None
@@ -169,5 +208,5 @@ def _in_grid(column: Roles, row: Roles, several: bool) -> Roles:
     """In a grid the column names the role, and a row called "Total" outranks the rows for single rates."""
     factor = 0.8 if several and row.get("total", 0.0) < 1.5 else 1.0
     if row.get("total", 0.0) >= 1.5 and max(column.values()) < 1.5:
-        return {"total": 1.8, "net": 1.5}
+        return {"total": 1.7, "net": 1.4}
     return {role: strength * factor for role, strength in column.items()}

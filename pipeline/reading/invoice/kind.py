@@ -45,6 +45,18 @@ def read(sheet: Sheet, totals: Totals) -> Finding:
         candidate = Candidate(kind, label.span, None, {"title": points})
         if kind not in best or candidate.score > best[kind].score:
             best[kind] = candidate
+    other = best.get("other")
+    if (
+        other
+        and other.span
+        and any(
+            each.span and each.score > 1.5 and each.span.size >= other.span.size
+            for each in best.values()
+            if each is not other
+        )
+    ):
+        # "Delivery note" and "Order" are labels on an invoice too, but then in no larger type than its title.
+        other.evidence["title"] /= 2
     for kind, name, points in _build(sheet, totals):
         best.setdefault(kind, Candidate(kind, None)).evidence[name] = points
     finding = choose(best.values(), least=-99)
@@ -81,9 +93,11 @@ def _prominence(sheet: Sheet, label: Label, depth: float) -> float:
 def _build(sheet: Sheet, totals: Totals) -> Iterator[tuple[str, str, float]]:
     """Evidence from what the document has, apart from its title."""
     total = totals.best.total.says("total") if totals.best else 0.0
-    if total < 1:
+    if total < 1 and not (totals.best and totals.best.closes):
         yield "other", "no total", 1.0 if totals.best else 2.0
     yield "invoice", "has a total", 0.8 if total >= 1 else 0.0
+    if totals.best and totals.best.tax and totals.best.closes:
+        yield "invoice", "taxed", 0.5
     if any(label.whole for label in sheet.labelled("due_date")):
         yield "invoice", "due date", 0.4
     if totals.negative:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from pipeline.reading import vocabulary
@@ -41,10 +41,12 @@ class Naming:
     rank: int = 0
     """How many phrases stand between it and its label."""
     in_sentence: bool = False
+    second: Span | None = None
+    """The rest of a name that wraps."""
+    legal: bool = field(init=False)
 
-    @property
-    def legal(self) -> bool:
-        return names.has_legal_form(self.name)
+    def __post_init__(self) -> None:
+        self.legal = names.has_legal_form(self.name)
 
 
 def namings_of(sheet: Sheet, table: Collection[int]) -> list[Naming]:
@@ -54,7 +56,13 @@ def namings_of(sheet: Sheet, table: Collection[int]) -> list[Naming]:
         if line.page.number in pages and line.index not in table:
             for phrase in line.phrases:
                 found += _in_phrase(sheet, phrase)
-    return found
+    table_top = min(table, default=len(sheet.lines))
+    seconds = {(each.second.line.index, each.second.start) for each in found if each.second}
+    for each in found:
+        # Under the table, "To" heads a payment slip, and names who is to be paid.
+        if each.label and each.label.folded == "to" and each.span.line.index > table_top:
+            each.role = ""
+    return [each for each in found if (each.span.line.index, each.span.start) not in seconds]
 
 
 def role_of(sheet: Sheet, phrase: Span) -> tuple[str, Span | None, int]:
@@ -101,7 +109,8 @@ def _in_phrase(sheet: Sheet, phrase: Span) -> Iterator[Naming]:
         rest = Span(phrase.line, lead.span.end, phrase.end).trimmed(PUNCTUATION[:-2]) or phrase
     head = None if lead and lead.closes else _head(_without_title(sheet, rest))
     if head and _is_name(sheet, head):
-        naming = Naming(head, _joined(sheet, head))
+        second = _wrapped(sheet, head)
+        naming = Naming(head, f"{head.text} {second.text}" if second else head.text, second=second)
         naming.role, naming.label, naming.rank = role_of(sheet, phrase)
         if lead and "signer" in lead.concepts:
             naming.role, naming.label, naming.rank = "payee", lead.span, 0
@@ -135,7 +144,7 @@ def _in_sentence(sheet: Sheet, phrase: Span, start: int) -> Iterator[Naming]:
                 head, head.text, "maker" if "maker" in cue.concepts else "payee", cue.span, in_sentence=True
             )
             return
-    for form in names.LEGAL_FORM.finditer(line.folded, start, phrase.end):
+    for form in names.LEGAL_FORM.finditer(line.text, start, phrase.end):
         if run := CAPITALISED_RUN.search(line.text, start, form.start()):
             span = Span(line, run.start(), form.end())
             if _is_name(sheet, span):
@@ -147,11 +156,11 @@ def _head(span: Span) -> Span | None:
     text = span.folded
     if (notice := NOTICE.match(text)) and re.search(r"copyright|©|\(c\)", notice[0]):
         return _head(span.part(notice.end())) if notice.end() < len(text) else None
-    form, cut = names.LEGAL_FORM.search(text), SEPARATOR.search(text)
+    form, cut = names.LEGAL_FORM.search(span.text), SEPARATOR.search(text)
     end = cut.start() if cut else len(text)
     if form and form.start() <= end + 2:
         end = form.end()
-        while more := names.LEGAL_FORM.match(text, end + 1):
+        while more := names.LEGAL_FORM.match(span.text, end + 1):
             end = more.end()
         end += text[end : end + 1] == ")"
     elif cut and cut[0] == ": ":
@@ -159,16 +168,23 @@ def _head(span: Span) -> Span | None:
     return span.part(0, end).trimmed(" ,;-*") if end else None
 
 
-def _joined(sheet: Sheet, head: Span) -> str:
-    """A name whose legal form, or second half, wraps onto the next line."""
-    below = next(sheet.downward(head, ems=1.8), None) if not head.after.strip(" ,") else None
-    if below and not names.LEGAL_FORM.search(head.folded):
-        form = names.LEGAL_FORM.match(f" {below.folded}", 1)
-        if form and form.end() > 3:
-            return f"{head.text} {below.text[: form.end() - 1]}"
-        if (head.text.endswith("&") or below.text.startswith("& ")) and (rest := _head(below)):
-            return f"{head.text} {rest.text}"
-    return head.text
+def _wrapped(sheet: Sheet, head: Span) -> Span | None:
+    """The second line of a name: its legal form, what follows an "and", or more of the same large type."""
+    below = next(sheet.downward(head, ems=1.7), None) if not head.after.strip(" ,") else None
+    if not below or names.LEGAL_FORM.search(head.text):
+        return None
+    if (form := names.LEGAL_FORM.match(f" {below.text}", 1)) and form.end() > 3:
+        return below.part(0, form.end() - 1)
+    rest = _head(below)
+    if not rest or not _is_name(sheet, rest):
+        return None
+    linked = head.text.split()[-1] in ("&", *JOINERS) or rest.text.startswith("& ")
+    same_type = abs(rest.size - head.size) < 0.03 * head.size and head.size > 1.3 * sheet.body_size
+    return (
+        rest
+        if linked or (same_type and len(head.words) < 4 and head.text.isupper() == rest.text.isupper())
+        else None
+    )
 
 
 def _is_name(sheet: Sheet, span: Span) -> bool:
@@ -179,7 +195,7 @@ def _is_name(sheet: Sheet, span: Span) -> bool:
     words = text.split()
     lower = sum(word.islower() and len(word) > 2 and word not in JOINERS for word in words)
     labels = [each for each in sheet.labels_within(span.phrase) if each.whole and span.overlap(each.span) > 0]
-    if form := names.LEGAL_FORM.search(folded):
+    if form := names.LEGAL_FORM.search(text):
         in_sentence = any(each.concepts & set(ROLES) and " " in each.span.text for each in labels)
         return (
             form.start() > 1 and len(words) <= 10 and lower <= 4 * text[0].isupper() + 1 and not in_sentence

@@ -92,6 +92,13 @@ class Parties:
         has_buyer = self.buyer or any(label.closes for label in sheet.labelled("buyer"))
         self.vendor_finding.signals["no other party"] = float(not has_buyer and not sheet.narrow)
         self.vendor_finding.doubt("No supplier's name was found.", when=not self.vendor)
+        signals = self.vendor_finding.signals
+        alone = (
+            self.vendor
+            and signals["no other party"]
+            and not (signals["anchored"] or {"contacts", "large"} & self.vendor.traits.keys())
+        )
+        self.vendor_finding.doubt("This is the only name found, and it may be the buyer's.", when=alone)
         is_own = self.vendor and "own" in self.vendor.traits and not self.vendor_finding.signals["anchored"]
         self.vendor_finding.doubt("This is one of your own entities, but may be the buyer.", when=is_own)
         unsure = self.buyer and self.buyer_finding.margin < 0.6

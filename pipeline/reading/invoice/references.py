@@ -100,7 +100,8 @@ def _codes(
             if label.span.line.index in table:
                 continue
             for span, way in values_of(sheet, label):
-                if (code := code_at(sheet, span)) and len(code.text) <= LONGEST_CODE:
+                is_number = way in ("inline", "right") and weight >= 4 and concept not in TITLES
+                if (code := code_at(sheet, span, like_a_date=is_number)) and len(code.text) <= LONGEST_CODE:
                     evidence = {"label": weight, **_placing(sheet, label, code, way)}
                     yield label, Candidate(code.text, code, label.span, evidence)
 
@@ -144,6 +145,7 @@ def _qualified(sheet: Sheet, label: Label) -> float:
 def _as_own_number(sheet: Sheet, label: Label, candidate: Candidate) -> Candidate:
     span, evidence = candidate.span, candidate.evidence
     assert span
+    evidence["is the title"] = 1.0 * bool(label.concepts & TITLES and span.size > 1.25 * sheet.body_size)
     evidence["place"] = 0.3 * (sheet.depth(span) < 0.45)
     evidence["form"] = -1.5 * (len(span.text) < 2 or bool(re.fullmatch(r"\d+[.,]\d\d", span.text)))
     if label.concepts & BARE:

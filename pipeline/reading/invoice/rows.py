@@ -1,6 +1,7 @@
 """The rows under one heading of an invoice's table."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import pairwise
@@ -67,8 +68,11 @@ class Body:
     """The lines from a heading to the next one."""
 
     def __init__(self, sheet: Sheet, heading: Heading, lines: list[Line]) -> None:
-        self.sheet, self.heading, self.lines = sheet, heading, lines
-        self.cells = {line.index: found for line in lines if (found := cells.cells_of(sheet, heading, line))}
+        self.sheet, self.heading = sheet, heading
+        self.lines = list(self._without_grids(lines))
+        self.cells = {
+            line.index: found for line in self.lines if (found := cells.cells_of(sheet, heading, line))
+        }
         self.roles = cells.roles_of_columns(heading, list(self.cells.values()))
         amounts = [
             cell.number
@@ -90,7 +94,8 @@ class Body:
             caption = self._caption(row)
             if "carried" in caption:
                 continue
-            if self._is_sum(row, caption, added if rows else None, len(rows)):
+            adjusts = closed and not row.multiplies and bool(caption.keys() & {"discount", "charge"})
+            if adjusts or self._is_sum(row, caption, added if rows else None, len(rows)):
                 closed = True
                 self._attach(loose, above, None)
             elif above and _completes(above, row):
@@ -105,6 +110,20 @@ class Body:
             loose = []
         self._attach(loose, rows[-1] if rows and not closed else None, None)
         return _without_fragments(rows)
+
+    def _without_grids(self, lines: list[Line]) -> Iterator[Line]:
+        """Captions of sums set side by side start another table, which has the rest of the page."""
+        ended = None
+        for line in lines:
+            if line.page is not ended and self._heads_sums(line):
+                ended = line.page
+            if line.page is not ended:
+                yield line
+
+    def _heads_sums(self, line: Line) -> bool:
+        if len(line.phrases) < 2 or any(each.number.money for each in self.sheet.numbers[line.index]):
+            return False
+        return sum(ends_table(roles_of(phrase.folded)) for phrase in line.phrases) >= 2
 
     def _row(self, line: Line) -> Row | None:
         found = self.cells.get(line.index, {})
@@ -147,7 +166,9 @@ class Body:
     def _is_sum(self, row: Row, caption: Roles, added: Decimal | None, count: int) -> bool:
         if row.multiplies:
             return False
-        priced = "quantity" in row.figures and "unit_price" in row.figures
+        line = row.lines[0]
+        dated = any(each.span.start == 0 for each in self.sheet.dates[line.index])
+        priced = dated or ("quantity" in row.figures and "unit_price" in row.figures)
         if (ends_table(caption) or caption.get("paid", 0.0) >= 2) and not (priced and "total" not in caption):
             return True
         if "amount" not in row.figures or added is None:

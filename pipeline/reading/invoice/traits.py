@@ -51,7 +51,7 @@ class Places:
         }
 
     def _block(self, naming: Naming) -> list[Span]:
-        return list(islice(self.sheet.downward(naming.span.phrase, ems=2.8), 6))
+        return list(islice(self.sheet.downward((naming.second or naming.span).phrase, ems=2.8), 6))
 
     def _size(self, naming: Naming) -> float:
         return min(max(naming.span.size / self.sheet.body_size - 1.15, 0.0) * 2, 1.0)

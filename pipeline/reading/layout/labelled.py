@@ -8,7 +8,15 @@ from typing import NamedTuple
 from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import LETTER, PUNCTUATION, Label, Sheet
 
-CODE = re.compile(r"[^\W_][\w./#-]*")
+CODE = re.compile(
+    r"(?:(?P<prefix>[^\W\d_]{1,5})[-/]? )?(?=[\w./#-]*\d)[^\W_][\w./#-]*(?:(?: ?[/-] | /|(?<=[/-]) )[A-Z]*\d[\w./-]*)*"
+)
+IN_GROUPS = re.compile(r"[A-Z\d]{1,5}(?: \d{2,6}){1,6}")
+NOT_PREFIXES = frozenset(
+    {"is", "on", "of", "for", "van", "de", "al", "to", "at", "in", "am", "mit", "date", "page"}
+)
+OWN_PREFIX = re.compile(r"(?:PO|INV|DC|BL)[-/]?\d")
+"""As in "PO-1234", where the label is part of the value."""
 LEAD_IN = re.compile(
     r"(?:\([^()]{1,40}\)|(?:no|nr|n|c|num|number|nummer)(?![\w/-])|no(?=\d))[\s.:#-]*|[\s.:#(\[]+"
 )
@@ -24,66 +32,61 @@ class Placed(NamedTuple):
 
 def values_of(sheet: Sheet, label: Label) -> Iterator[Placed]:
     """The text that may be a label's value, likeliest first."""
-    anchor, inline = label.span, False
-    if (
-        anchor.text.isupper()
-        and len(anchor.text) <= 4
-        and "number" not in label.concepts
-        and re.match(r"[-/]?\d", anchor.after)
-    ):
-        # In "PO-1234" the label is the value's own prefix.
+    anchor = label.span
+    if OWN_PREFIX.match(anchor.line.text, anchor.start) and "number" not in label.concepts:
         yield Placed(Span(anchor.line, anchor.start, anchor.phrase.end), "far")
         return
-    for span in islice(sheet.rightward(anchor), 3):
-        within = span.line is anchor.line and span.start <= anchor.end + len(anchor.after)
-        if (
-            not (rest := _past_lead_in(span))
-            or _repeats(sheet, label, rest)
-            or AND_DATE.fullmatch(rest.folded)
-        ):
-            continue
-        inline = within
-        yield Placed(
-            rest, "inline" if within else "far" if span.x0 - anchor.x1 > FAR_EMS * span.size else "right"
-        )
-        break
+    beside = _beside(sheet, label)
+    if beside:
+        yield beside
     # Labels set close together in a heading row run into one phrase.
-    if inline and not any(each.span.start > anchor.end for each in sheet.labels_within(anchor.phrase)):
-        return
-    for span in islice(sheet.downward(anchor, ems=2.8), 2):
-        if _repeats(sheet, label, span):
-            continue
-        if (rest := _past_lead_in(_under(span, anchor))) and not _has_own_label(sheet, span, label):
-            yield Placed(rest, "below")
-        return
+    crowded = any(each.span.start > anchor.end for each in sheet.labels_within(anchor.phrase))
+    if (not beside or beside.way != "inline" or crowded) and (below := _below(sheet, label)):
+        yield below
 
 
-def code_at(sheet: Sheet, span: Span) -> Span | None:
-    """The reference that opens a span: "INV-0042", or a spaced one like "FV 12 / 2026"."""
+def _beside(sheet: Sheet, label: Label) -> Placed | None:
+    anchor = label.span
+    for span in islice(sheet.rightward(anchor), 3):
+        rest = _past_lead_in(span)
+        if rest and not _repeats(sheet, label, rest) and not AND_DATE.fullmatch(rest.folded):
+            if span.line is anchor.line and span.start <= anchor.end + len(anchor.after):
+                return Placed(rest, "inline")
+            return Placed(rest, "far" if span.x0 - anchor.x1 > FAR_EMS * span.size else "right")
+    return None
+
+
+def _below(sheet: Sheet, label: Label) -> Placed | None:
+    for span in islice(sheet.downward(label.span, ems=3.1), 2):
+        if not _repeats(sheet, label, span):
+            rest = _past_lead_in(_under(span, label.span))
+            return Placed(rest, "below") if rest and not _has_own_label(sheet, span) else None
+    return None
+
+
+def code_at(sheet: Sheet, span: Span, *, like_a_date: bool = False) -> Span | None:
+    """The reference that opens a span: "INV-0042", or a spaced one like "FV 12 / 2026".
+
+    `like_a_date` allows one such as "12/03/2026".
+    """
     text = span.text
-    tokens = list(islice(re.finditer(r"\S+", text), 7))
-    taken = 0
-    for index, token in enumerate(tokens):
-        word = token[0].rstrip(",;:")
-        last = index + 1 == len(tokens)
-        if word in ("/", "-") and taken == index > 0:
-            continue
-        if _is_date(sheet, span.part(*token.span())) or not CODE.fullmatch(word.rstrip(")]")):
-            break
-        has_digit = any(map(str.isdigit, word))
-        if index == 0 and not has_digit and word.isupper() and len(word) <= 5 and not last:
-            continue
-        joined = index > 0 and (tokens[index - 1][0][-1] in "/-" or (has_digit and not taken))
-        if not (
-            (index == 0 and has_digit)
-            or (joined and (has_digit or word.isupper()))
-            or (taken and _grouped(tokens))
+    match = IN_GROUPS.fullmatch(text) or CODE.match(text)
+    if match and (prefix := match.groupdict().get("prefix")):
+        is_word = not prefix.isupper() and (
+            len(prefix) > 3 or bool(sheet.labels_within(span.part(0, len(prefix))))
+        )
+        if is_word or prefix.lower() in NOT_PREFIXES:
+            return None
+    code = span.part(0, match.end()).trimmed(PUNCTUATION + "/") if match else None
+    for printed in sheet.dates[span.line.index] if code else ():
+        if (
+            code
+            and printed.span.start > code.start
+            and code.line.text[printed.span.start - 2 : printed.span.start] in ("/ ", "- ")
         ):
-            break
-        taken = index + 1
-        if word != token[0]:
-            break
-    code = span.part(0, tokens[taken - 1].end()).trimmed(PUNCTUATION + "/)]") if taken else None
+            code = Span(code.line, code.start, min(code.end, printed.span.start)).trimmed(PUNCTUATION + "/")
+        elif code and printed.span.start == code.start and printed.span.end >= code.end and not like_a_date:
+            return None
     return code if code and any(map(str.isdigit, code.text)) else None
 
 
@@ -133,20 +136,8 @@ def _under(phrase: Span, anchor: Span) -> Span:
     return Span(line, line.offsets[first], phrase.end)
 
 
-def _has_own_label(sheet: Sheet, span: Span, label: Label) -> bool:
+def _has_own_label(sheet: Sheet, span: Span) -> bool:
     words, labels = label_before(sheet, span)
     if not words or not labels or any(map(str.isdigit, words.text)):
         return False
     return labels[-1].closes and (words.phrase.text.endswith(":") or span.x0 - words.x1 < 4 * span.size)
-
-
-def _is_date(sheet: Sheet, token: Span) -> bool:
-    return any(
-        token.start == each.span.start and token.end <= each.span.end + 1
-        for each in sheet.dates[token.line.index]
-    )
-
-
-def _grouped(tokens: list[re.Match[str]]) -> bool:
-    """A number printed in groups, like "123 456 789", and nothing else."""
-    return all(token[0].isdigit() for token in tokens[1:]) and len(tokens[0][0]) <= 5

@@ -132,6 +132,11 @@ def _columns(lines: list[Line], main: Line, lexicon: Lexicon) -> list[Column]:
                     column.x0, column.x1 = min(column.x0, cell.x0), max(column.x1, cell.x1)
     for column in columns:
         column.concepts = _concepts(column.words, lexicon)
+    # A word that names two things, as "Desc." does, is not the one that another column clearly is.
+    clear = frozenset().union(*(each.concepts for each in columns if len(each.concepts) == 1))
+    for column in columns:
+        if "description" in column.concepts:
+            column.concepts = column.concepts - clear or column.concepts
     return sorted(columns, key=lambda column: column.x0)
 
 

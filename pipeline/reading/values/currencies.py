@@ -64,6 +64,8 @@ _SIGNS = {
     "AED": "dhs dhs. dirhams",
     "QAR": "qr qrs qrs.",
     "KWD": "kd",
+    "BHD": "bd",
+    "JOD": "jd",
 }
 SIGNS = {sign: tuple(codes.split()) for codes, signs in _SIGNS.items() for sign in signs.split()}
 MARK = r"[A-Za-z]{0,3}\$(?:US)?|[€£₹₨¥￥円元₺₽₴₩₪฿₫₱₦]|[^\W\d_]{1,8}\.?"
@@ -71,7 +73,7 @@ MARK = r"[A-Za-z]{0,3}\$(?:US)?|[€£₹₨¥￥円元₺₽₴₩₪฿₫₱�
 MARKS = re.compile(MARK)
 FREE_MARK = re.compile(
     r"[A-Z]{0,3}\$|[€£₹₨¥￥円₺₽₴₩₪฿₫₱₦]"
-    r"|(?<![^\W\d])(?:[A-Z]{3}|RM|Rs|Kč|zł|(?i:euros?|rupees?|dollars?|ringgit))(?![\w@-])"
+    r"|(?<![^\W\d])(?:[A-Z]{3}|RM|Rs|KD|Kč|zł|(?i:euros?|rupees?|dollars?|ringgit))(?![\w@-])"
 )
 """Marks that are safe to look for in running text."""
 

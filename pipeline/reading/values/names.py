@@ -1,26 +1,30 @@
 """What the name of a business looks like."""
 
 import re
+from functools import lru_cache
 
 from pipeline.reading.values.folding import fold, squeeze
 
 _SURE_FORMS = "|".join(
     (
         r"g?gmbh(?: ?(?:&|\+|und) ?co\.? ?(?:kg|ohg)(?:aa)?)?|ges\.? ?m\.?b\.?h|mbh|ohg|gbr|kgaa|e\.v|e\.k",
-        r"ug(?: \(haftungsbeschrankt\))?|(?:pvt|pty|pte|\(pty\)|\(p\)|co|private)[ .,]{0,3}(?:ltd|limited)",
+        r"ug(?: \(haftungsbeschränkt\))?|(?:pvt|pty|pte|\(pty\)|\(p\)|co|private)[ .,]{0,3}(?:ltd|limited)",
         r"ltd|limited|l\.?l\.?c|l\.?l\.?p|plc|pllc|inc|incorporated|corp|corporation|k\.k",
         r"sdn[ .,]{0,2}bhd|berhad|bhd|s/b|fze|fzco|w\.?l\.?l|pjsc|qpsc",
-        r"s\.?a\.?r\.?l|s\.a r\.l|sasu|eurl|s\.?r\.?l\.?s?|s\.p\.a|s\.?n\.?c|s\.a\.s|s\.?l\.?u|s\.a\.u",
+        r"s\.?a\.?r\.?l|s\.[aà] r\.l|sasu|eurl|s\.?r\.?l\.?s?|s\.p\.a|s\.?n\.?c|s\.a\.s|s\.?l\.?u|s\.a\.u",
         r"s\.?a\.? de c\.?v|s\.a|s\.l|ltda|lda|unipessoal|eireli",
         r"b\.?v\.?b\.?a|sprl|b\.?v|n\.v|v\.?o\.?f|aps|a/s|oyj|kft|zrt|d\.o\.o",
         r"(?:spol\. )?s\.? ?r\.? ?o|a\.s|sp\.? ?z ?o\.? ?o|sp\. ?[jk]",
     )
 )
-_ALSO_WORDS = r"ag|kg|se|sa|sas|sl|spa|nv|ab|as|oy|eg|co|lp|sb|ou|uc|ulc"
+_ALSO_WORDS = r"ag|kg|se|sa|sas|sl|spa|nv|ab|as|oy|eg|co|lp|sb|ou|oü|uc|ulc"
+_AT_THE_END = rf"(?<!\d )(?:{_ALSO_WORDS})(?=\.?(?:$|,| [-–|•·(]))"
+_IN_A_SENTENCE = r"(?-i:(?:AG|KG|SE|SAS?|SL|NV|AB|AS|Oy)(?= [a-z]))"
 LEGAL_FORM = re.compile(
-    rf"(?<=[ ,.)(])(?:(?:{_SURE_FORMS})(?![\w/-]|\.\w)|(?<!\d )(?:{_ALSO_WORDS})(?=\.?(?:$|,| [-|•·(])))\.?"
+    rf"(?<=[ ,.)(])(?:(?:{_SURE_FORMS})(?![\w/-]|\.\w| (?:vat|gst|tax))|{_AT_THE_END}|{_IN_A_SENTENCE})\.?",
+    re.IGNORECASE,
 )
-LEADING_FORM = re.compile(r"(?:sarl|sas|sasu|eurl|sci|pt\.?|uab|sia|ooo) \w")
+LEADING_FORM = re.compile(r"(?:sarl|sas|sasu|eurl|sci|pt\.?|uab|sia|ooo) \w", re.IGNORECASE)
 TRADE_WORD = re.compile(
     r"\b(?:trading|traders?|enterprises?|services?|solutions?|systems?|technolog\w+|industr\w+|engineering"
     r"|consult\w+|associates|partners?|group|holdings?|international|logistics?|supplies|supply|stores?|shop"
@@ -54,14 +58,13 @@ MAIL_HOSTS = frozenset(
 
 
 def has_legal_form(name: str) -> bool:
-    folded = fold(name)
-    return bool(LEGAL_FORM.search(folded) or LEADING_FORM.match(folded))
+    return bool(LEGAL_FORM.search(name) or LEADING_FORM.match(name))
 
 
+@lru_cache(maxsize=2_000)
 def name_key(name: str) -> str:
     """The same for "ACME Ltd." and "Acme"."""
-    folded = fold(name)
-    return squeeze(LEGAL_FORM.sub("", folded)).removeprefix("the") or squeeze(folded)
+    return squeeze(LEGAL_FORM.sub("", name)).removeprefix("the") or squeeze(name)
 
 
 def domains(folded: str) -> list[str]:

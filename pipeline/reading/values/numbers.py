@@ -8,7 +8,7 @@ from pipeline.reading.values import currencies
 
 _TAIL = r"(?:[.,'’]\d+)*"
 COMPACT = re.compile(rf"\d+{_TAIL}|(?<![\w.,])\.\d\d(?!\d)", re.ASCII)
-_IN_GROUPS = r"(?<![\d.,/-])[1-9]\d{0,2}(?:[ \u00a0\u202f\u2009]\d{3})+(?:[.,]\d+)?(?![\d%]|[.,]\d)"
+_IN_GROUPS = r"(?<![\d.,/])(?<!\w-)[1-9]\d{0,2}(?:[ \u00a0\u202f\u2009]\d{3})+(?:[.,]\d+)?(?![\d%]|[.,]\d)"
 SPACED = re.compile(f"{_IN_GROUPS}|{COMPACT.pattern}", re.ASCII)
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:_\d\d)*_\d{3}|(?:_\d{3})+)")
 LEAD = re.compile(
@@ -21,6 +21,7 @@ TRAIL = re.compile(
 )
 JOINED_BEFORE = re.compile(r"(?:\w[-/]|\d:|[^\W\d]|#)$")
 JOINED_AFTER = re.compile(r"[-/:]\d|[^\W\d_]+\d")
+IN_THOUSANDTHS = re.compile(rf"(?<!SDN )\b(?:{'|'.join(sorted(currencies.THOUSANDTHS))}|KD|BD|JD)\b")
 MOST_DIGITS = 13
 
 
@@ -55,8 +56,12 @@ def style_of(text: str, decimal_mark: str | None = None) -> Style:
         decimal_mark = "," if commas * 2 > len(marks) else "."
     elif not decimal_mark and (thrice := re.search(r"\d[.,]\d{3}([.,])\d{3}\b", text)):
         decimal_mark = thrice[1] if thrice[0][1] != thrice[1] else ".,"[thrice[1] == "."]
-    elif not decimal_mark and not currencies.THOUSANDTHS.isdisjoint(re.findall(r"(?<!SDN )[A-Z]{3}", text)):
-        decimal_mark = thousandths[1] if (thousandths := re.search(r"\d([.,])\d{3}\b", text)) else None
+    elif (
+        not decimal_mark
+        and IN_THOUSANDTHS.search(text)
+        and (mills := re.search(r"\d([.,])\d{3}(?![.,]?\d)", text))
+    ):
+        decimal_mark = mills[1]
     grouped_otherwise = re.search(r"\d[.,'’]\d{3}[.,]\d\d\b|(?<![\d.,])\d{4,}[.,]\d\d\b", text)
     return Style(decimal_mark, spaces_group=not grouped_otherwise)
 
