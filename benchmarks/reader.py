@@ -18,7 +18,6 @@ from pipeline.reading import synthetic
 
 EXTRACT = [str(Path(sys.executable).with_name("aradus")), "extract", "--json"]
 SEED = 4100
-BATCH = 200
 SCANS = 12
 
 # A child starts out with its parent's peak memory, so each command is started by a parent that is small.
@@ -61,9 +60,11 @@ def digital(folder: Path, options: argparse.Namespace) -> None:
     if not options.known:
         print("Digital batch: skipped. Give --known with PDFs that invoice2data's templates know.")
         return
-    print(f"Digital batch: {BATCH} files, copied from {len(options.known)}")
+    print(f"Digital batch: {options.batch} files, copied from {len(options.known)}")
     # invoice2data remembers a path's text, so every copy has its own name.
-    files = [shutil.copy(options.known[n % len(options.known)], f"{folder}/{n}.pdf") for n in range(BATCH)]
+    files = [
+        shutil.copy(options.known[n % len(options.known)], f"{folder}/{n}.pdf") for n in range(options.batch)
+    ]
     peer, ours, alone = side_by_side(
         {
             "invoice2data": [str(options.peers / "invoice2data"), "-f", "json", "-o", "-", *files],
@@ -72,7 +73,7 @@ def digital(folder: Path, options: argparse.Namespace) -> None:
         },
         options.rounds,
     ).values()
-    if (read := len(json.loads(peer.output))) < BATCH:
+    if (read := len(json.loads(peer.output))) < options.batch:
         sys.exit(f"invoice2data read only {read} of the files, so the comparison would not be fair.")
     print(f"  {peer.wall / ours.wall:.1f}x by wall time; {peer.wall / alone.wall:.1f}x with one worker")
 
@@ -144,6 +145,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", type=Path, required=True, help="the folder with both peers' commands")
     parser.add_argument("--known", type=Path, nargs="+", metavar="PDF", help="files for the digital batch")
+    parser.add_argument("--batch", type=int, default=200, help="how many copies of those to read")
     parser.add_argument("--scans", type=Path, nargs="+", metavar="FILE", help="default: generated ones")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--rounds", type=int, default=3)

@@ -73,7 +73,7 @@ class Artwork:
         for kind, box in dict.fromkeys(mark for mark in self._marks if mark[0] not in TEXT):
             short, long = sorted(boxes.sides(box))
             if long < 1.15 * short:
-                if smallest < short < largest and boxes.overlap(box, self._sheet) > 0.99 * short * long:
+                if smallest < short < largest:
                     yield box
                 elif QR_MODULE[0] < short < QR_MODULE[1]:
                     modules.append(box)
