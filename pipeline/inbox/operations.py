@@ -1,11 +1,7 @@
+from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
-from django.utils import timezone
-
-from aradus.records import audit
-from aradus.tenancy.actors import Actor, Right
 from pipeline.inbox.models import WorkItem
 
 
@@ -16,15 +12,12 @@ def lock(item_id: UUID | str) -> WorkItem:
     return WorkItem.objects.select_related(*related).get(id=item_id)
 
 
+def lock_all(item_ids: Collection[UUID | str]) -> list[WorkItem]:
+    """In the order of their ids, so that two bulk actions cannot wait for each other."""
+    return list(WorkItem.objects.select_for_update(no_key=True).filter(id__in=item_ids).order_by("id"))
+
+
 def update(item: WorkItem, **values: Any) -> None:
     for name, value in values.items():
         setattr(item, name, value)
     item.save(update_fields=list(values))
-
-
-@transaction.atomic
-def set_archived(*, actor: Actor, item: WorkItem, archived: bool) -> None:
-    actor.require(Right.REVIEW)
-    update(item, archived_at=timezone.now() if archived else None)
-    action, sentence = ("archived", "archived it") if archived else ("unarchived", "put it back in the inbox")
-    audit.record(actor, f"item.{action}", sentence, about=item.id)

@@ -1,49 +1,95 @@
-"""The inbox: its tabs, its live rows, and uploading."""
+"""The inbox: its tabs and live rows, acting on them, and uploading."""
 
+from collections.abc import Callable
+from datetime import date, timedelta
+from functools import partial
 from typing import Any
-from uuid import UUID
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from aradus.console.pages import attempt, page
 from aradus.errors import Refused
 from aradus.tenancy.actors import Actor
 from intake.models import Delivery
 from intake.operations import Arrival
-from pipeline.inbox import operations, queries
+from pipeline.inbox import queries, triage
+from pipeline.inbox.forms import FilterForm, TriageForm
 from pipeline.inbox.models import WorkItem
 from pipeline.reading.inputs.limits import MAX_BYTES
 from pipeline.runs import receiving
 
 PAGE_SIZE = 50
-COUNTED_UP_TO = 999
+LAST_CHANGE, UNDO_OFFER = "inbox_last_change", "inbox_undo_offer"
 
 
 def show(request: HttpRequest) -> HttpResponse:
     tab = request.GET.get("tab", "")
     tab = tab if tab in queries.TABS else "Open"
-    items = queries.items().filter(queries.in_tab(tab))
-    if before := _uuid(request.GET.get("before", "")):
-        items = items.filter(id__lt=before)
-    rows = list(items[: PAGE_SIZE + 1])
-    counts = {
-        name: WorkItem.objects.filter(queries.in_tab(name))[: COUNTED_UP_TO + 1].count()
-        for name in queries.TABS
-    }
+    filters = FilterForm(request.GET)
+    number, narrowed = filters.cleaned_data.get("page") or 1, filters.condition()
+    rows = list(queries.listed(tab, narrowed)[(number - 1) * PAGE_SIZE : number * PAGE_SIZE + 1])
     context: dict[str, Any] = {
         "tab": tab,
-        "tabs": {
-            name: f"{COUNTED_UP_TO}+" if count > COUNTED_UP_TO else count for name, count in counts.items()
-        },
+        "tabs": queries.counts(narrowed),
         "items": rows[:PAGE_SIZE],
-        "older": rows[PAGE_SIZE - 1].id if len(rows) > PAGE_SIZE else None,
-        "working": any(row.state == "processing" for row in rows),
+        "previous_page": number - 1,
+        "next_page": number + 1 if len(rows) > PAGE_SIZE else None,
+        "filters": filters,
+        "narrowed": bool(narrowed),
+        "holders": queries.holders(),
+        "today": timezone.localdate(),
+        "tomorrow": _tomorrow(),
+        "working": any(row.status in (row.Status.NEW, row.Status.IN_PROGRESS) for row in rows),
     }
     if "HX-Request" in request.headers:
         return render(request, "pipeline/_inbox_rows.html", context)
-    return page(request, "pipeline/inbox.html", "Inbox", max_bytes=MAX_BYTES, **context)
+    offer = request.session.pop(UNDO_OFFER, "")
+    return page(request, "pipeline/inbox.html", "Inbox", max_bytes=MAX_BYTES, undo_offer=offer, **context)
+
+
+def act(request: HttpRequest) -> HttpResponse:
+    try:
+        _act(request, Actor.from_request(request))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    back = request.GET.get("next", "")
+    is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+    return redirect(back if is_ours else "admin:pipeline_workitem_changelist")
+
+
+def _act(request: HttpRequest, actor: Actor) -> None:
+    action, form = request.POST.get("action", ""), TriageForm(request.POST)
+    if action == "undo":
+        if last := request.session.pop(LAST_CHANGE, None):
+            triage.undo(actor=actor, change=triage.Change(*last))
+            messages.success(request, "Undone.")
+        return
+    if not form.is_valid():
+        raise Refused(" ".join(str(each[0]) for each in form.errors.values()), code="invalid")
+    until = form.cleaned_data["until"] or _tomorrow()
+    actions: dict[str, tuple[Callable[..., triage.Change], str]] = {
+        "archive": (triage.archive, "Archived"),
+        "unarchive": (triage.unarchive, "Put back"),
+        "snooze": (partial(triage.snooze, until=until), "Snoozed"),
+        "wake": (triage.wake, "Woke"),
+        "delete": (triage.delete, "Deleted"),
+        "restore": (triage.restore, "Restored"),
+        "claim": (partial(triage.assign, user_id=actor.id), "Claimed"),
+        "release": (partial(triage.assign, user_id=None), "Released"),
+        "assign": (partial(triage.assign, user_id=form.cleaned_data["to"]), "Reassigned"),
+    }
+    if action not in actions:
+        raise Refused("Choose what to do with the selected rows.", code="invalid")
+    operation, verb = actions[action]
+    change = operation(actor=actor, item_ids=form.cleaned_data["item"])
+    request.session[LAST_CHANGE] = change
+    request.session[UNDO_OFFER] = f"{verb} {len(change.before)} item{pluralize(len(change.before))}."
 
 
 def upload(request: HttpRequest) -> HttpResponse:
@@ -65,15 +111,5 @@ def try_again(request: HttpRequest, item: WorkItem) -> HttpResponse:
     return redirect("admin:pipeline_workitem_change", item.id)
 
 
-def archive(request: HttpRequest, item: WorkItem) -> HttpResponse:
-    actor, archived = Actor.from_request(request), "undo" not in request.POST
-    done = f"{item.title} is {'archived' if archived else 'back in the inbox'}."
-    attempt(request, lambda: operations.set_archived(actor=actor, item=item, archived=archived), done)
-    return redirect("admin:pipeline_workitem_changelist")
-
-
-def _uuid(text: str) -> UUID | None:
-    try:
-        return UUID(text)
-    except ValueError:
-        return None
+def _tomorrow() -> date:
+    return timezone.localdate() + timedelta(days=1)

@@ -1,0 +1,67 @@
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.utils import timezone
+
+from pipeline.documents.types import document_types
+from pipeline.inbox import triage
+from pipeline.tasks.kinds import task_kinds
+
+AGES = {"1": "Over a day old", "3": "Over 3 days old", "7": "Over a week old", "30": "Over a month old"}
+NOBODY = "nobody"
+
+
+def people() -> list[tuple[str, str]]:
+    return [(str(member.user_id), member.user.name) for member in triage.reviewers()]
+
+
+class FilterForm(forms.Form):
+    party = forms.CharField(
+        required=False, widget=forms.SearchInput({"placeholder": "Supplier", "aria-label": "Supplier"})
+    )
+    type = forms.ChoiceField(required=False)
+    reason = forms.ChoiceField(required=False)
+    assignee = forms.ChoiceField(required=False)
+    age = forms.ChoiceField(required=False)
+    page = forms.IntegerField(required=False, min_value=1, max_value=100_000)
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        self.people = people()
+        for name, choices in {
+            "type": [(each.name, each.label) for each in document_types],
+            "reason": [(each.name, each.label) for each in task_kinds],
+            "assignee": [(NOBODY, "Nobody"), *self.people],
+            "age": list(AGES.items()),
+        }.items():
+            self.fields[name].choices = [("", f"Any {name}"), *choices]  # type: ignore[attr-defined]
+            self.fields[name].widget.attrs["aria-label"] = name.capitalize()
+        self.full_clean()
+
+    def condition(self) -> Q:
+        """A value that is not valid, as in an old bookmark, narrows nothing and shows as "Any"."""
+        chosen = {name: value for name, value in self.cleaned_data.items() if value}
+        lookups = {"party": "counterparty_name__icontains", "type": "document_type"}
+        condition = Q(**{lookup: chosen[name] for name, lookup in lookups.items() if name in chosen})
+        if "reason" in chosen:
+            condition &= Q(reasons__contains=[chosen["reason"]])
+        if "assignee" in chosen:
+            condition &= Q(assignee=None if chosen["assignee"] == NOBODY else chosen["assignee"])
+        if "age" in chosen:
+            condition &= Q(created_at__lt=timezone.now() - timedelta(days=int(chosen["age"])))
+        return condition
+
+
+class ItemIdsField(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[Any]:
+        return [forms.UUIDField().clean(each) for each in value or []]
+
+
+class TriageForm(forms.Form):
+    item = ItemIdsField(error_messages={"required": "Select at least one row first."})
+    until = forms.DateField(required=False)
+    to = forms.UUIDField(required=False)
