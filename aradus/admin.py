@@ -7,6 +7,7 @@ from django.urls import URLPattern
 from aradus.console.pages import RecordAdmin, attempt, page
 from aradus.outbox import worker
 from aradus.outbox.models import Dispatch
+from aradus.tenancy import admin as members  # noqa: F401
 from aradus.tenancy.actors import Actor, Right
 
 

@@ -1,7 +1,7 @@
 from aradus.outbox.models import Dispatch, Event, Heartbeat
 from aradus.policies.models import Policy, PolicySnapshot
 from aradus.records.models import AuditEvent, BusinessObject
-from aradus.tenancy.models import ApiToken, Membership, Organization, SignInLink, User
+from aradus.tenancy.models import ApiToken, Invitation, Membership, Organization, SignInLink, User
 
 __all__ = [
     "ApiToken",
@@ -10,6 +10,7 @@ __all__ = [
     "Dispatch",
     "Event",
     "Heartbeat",
+    "Invitation",
     "Membership",
     "Organization",
     "Policy",

@@ -2,7 +2,8 @@ from aradus.console.navigation import MenuItem, menu
 from aradus.tenancy.actors import Right
 
 menu.register(
+    MenuItem("Members", "group", "admin:aradus_membership_changelist", "Settings", 80, Right.ADMINISTER),
     MenuItem(
         "Background jobs", "manufacturing", "admin:aradus_dispatch_changelist", "Settings", 90, Right.REVIEW
-    )
+    ),
 )

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
+import dj_email_url
 import django_stubs_ext
 
 from aradus import __version__
@@ -134,6 +135,12 @@ if _bucket := os.environ.get("ARADUS_S3_BUCKET", ""):
         "OPTIONS": {"bucket_name": _bucket, "endpoint_url": os.environ.get("ARADUS_S3_ENDPOINT", "") or None},
     }
 
+SENDS_MAIL = bool(os.environ.get("ARADUS_EMAIL_URL"))
+vars().update(dj_email_url.config("ARADUS_EMAIL_URL"), EMAIL_TIMEOUT=20)
+DEFAULT_FROM_EMAIL = os.environ.get(
+    "ARADUS_EMAIL_FROM", f"aradus@{ALLOWED_HOSTS[-1] if PUBLIC_URL else 'localhost'}"
+)
+
 # One task at a time, with no prefetch: a task's retry clock runs while it waits in memory.
 Q_CLUSTER = {
     "name": "aradus",
@@ -177,5 +184,11 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "django.request": {"filters": ["not_healthz"]}},
+    "filters": {
+        "not_healthz": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: "/healthz" not in record.args,
+        }
+    },
 }

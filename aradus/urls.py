@@ -6,11 +6,13 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from aradus.api import problems
 from aradus.runtime.health import healthz
-from aradus.tenancy.views import sign_in
+from aradus.tenancy import views
 
 urlpatterns = [
     path("healthz", healthz),
-    path("sign-in/<str:secret>", sign_in, name="sign_in"),
+    path("sign-in/<str:secret>", views.sign_in, name="sign_in"),
+    path("join/<str:secret>", views.join, name="join"),
+    path("organizations/", admin.site.admin_view(views.choose_organization)),
     path("v1/openapi.json", SpectacularJSONAPIView.as_view()),
     path("v1/", include("identity.api")),
     path("v1/", include("pipeline.api.urls")),

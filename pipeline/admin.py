@@ -23,8 +23,8 @@ class WorkItemAdmin(RecordAdmin):
         return [
             *super().get_urls(),
             path("upload/", self.admin_site.admin_view(require_POST(inbox.upload)), name="upload"),
+            path("triage/", self.admin_site.admin_view(require_POST(inbox.act)), name="triage"),
             self.action_path("try-again/", inbox.try_again, "try_again"),
-            self.action_path("archive/", inbox.archive, "archive"),
             self.row_path("original", sources.original, "original"),
             self.row_path(page_image, sources.page_image, "page_image", cacheable=True),
             self.row_path("tasks/<uuid:task_id>/parties/", review.search_parties, "search_parties"),

@@ -2,6 +2,7 @@ from collections.abc import Collection
 from typing import Any
 
 from django.conf import settings
+from django.http import HttpRequest
 from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,7 +10,7 @@ from rest_framework.response import Response
 from aradus.errors import Refused
 
 
-def absolute(request: Request, path: str) -> str:
+def absolute(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 

@@ -11,7 +11,8 @@ class SignInForm(AuthenticationForm):
     error_messages = {"invalid_login": "The email address or the password is wrong."}
 
     def confirm_login_allowed(self, user: AbstractBaseUser) -> None:
-        if not Membership.objects.filter(user=user.pk).exists():
+        invited = self.request.GET.get("next", "").startswith("/join/")
+        if not invited and not Membership.objects.filter(user=user.pk).exists():
             raise forms.ValidationError("You are not a member of any organization.")
 
 

@@ -28,5 +28,10 @@ UNFOLD = {
     "COLORS": {"primary": TEAL},
     "STYLES": [lambda _: static("console/console.css"), lambda _: static("console/review.css")],
     "LOGIN": {"form": "aradus.console.forms.SignInForm"},
-    "ACCOUNT": {"navigation": [{"title": "Set password", "link": "/password_change/"}]},
+    "ACCOUNT": {
+        "navigation": [
+            {"title": "Switch organization", "link": "/organizations/"},
+            {"title": "Set password", "link": "/password_change/"},
+        ]
+    },
 }

@@ -3,7 +3,6 @@
 from uuid import UUID
 
 from django import forms
-from django.conf import settings
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
@@ -48,7 +47,10 @@ class MembershipAdmin(RecordAdmin):
         }
         return [
             path("", guarded(show), name="aradus_membership_changelist"),
-            *(path(route, guarded(require_POST(view)), name=view.__name__) for route, view in actions.items()),
+            *(
+                path(route, guarded(require_POST(view)), name=view.__name__)
+                for route, view in actions.items()
+            ),
         ]
 
 
@@ -89,14 +91,20 @@ def invite(request: HttpRequest) -> HttpResponse:
 
 def cancel_invitation(request: HttpRequest, pk: UUID) -> HttpResponse:
     actor, invitation = Actor.from_request(request), get_object_or_404(members.open_invitations(), pk=pk)
-    attempt(request, lambda: members.cancel_invitation(actor=actor, invitation=invitation), "The invitation is withdrawn.")
+    attempt(
+        request,
+        lambda: members.cancel_invitation(actor=actor, invitation=invitation),
+        "The invitation is withdrawn.",
+    )
     return redirect(HERE)
 
 
 def change_member(request: HttpRequest, pk: UUID) -> HttpResponse:
     actor, member = Actor.from_request(request), get_object_or_404(members.members(), pk=pk)
     if "remove" in request.POST:
-        attempt(request, lambda: members.remove(actor=actor, membership_id=pk), f"{member.user.name} is removed.")
+        attempt(
+            request, lambda: members.remove(actor=actor, membership_id=pk), f"{member.user.name} is removed."
+        )
     else:
         form, done = RoleForm(request.POST), f"{member.user.name} has the new role."
         attempt(request, lambda: members.set_role(actor=actor, membership_id=pk, **_valid(form)), done)
@@ -114,7 +122,9 @@ def create_token(request: HttpRequest) -> HttpResponse:
 
 def revoke_token(request: HttpRequest, pk: UUID) -> HttpResponse:
     actor, token = Actor.from_request(request), get_object_or_404(ApiToken, pk=pk)
-    attempt(request, lambda: credentials.revoke_token(actor=actor, token=token), f"{token.name} no longer works.")
+    attempt(
+        request, lambda: credentials.revoke_token(actor=actor, token=token), f"{token.name} no longer works."
+    )
     return redirect(HERE)
 
 

@@ -19,11 +19,11 @@ LINK_LIFETIME = timedelta(minutes=15)
 SHAPE = re.compile(r"aradus_([0-9a-f]{32})_[0-9a-f]{48}")
 
 
-def _new_secret() -> str:
+def new_secret() -> str:
     return f"aradus_{str(current_organization_id()).replace('-', '')}_{secrets.token_hex(24)}"
 
 
-def _digest(secret: str) -> str:
+def digest(secret: str) -> str:
     # The secret is random and long, so a fast hash is as safe as a slow one.
     return hashlib.sha256(secret.encode()).hexdigest()
 
@@ -36,14 +36,21 @@ def organization_of(secret: str) -> UUID | None:
 @transaction.atomic
 def create_token(*, actor: Actor, name: str, role: str) -> str:
     actor.require(Right.ADMINISTER)
-    secret = _new_secret()
-    ApiToken.objects.create(name=name, role=role, digest=_digest(secret), **actor.signature)
+    secret = new_secret()
+    ApiToken.objects.create(name=name, role=role, digest=digest(secret), **actor.signature)
     audit.record(actor, "token.created", f"created the API token “{name}” with the {role} role")
     return secret
 
 
+@transaction.atomic
+def revoke_token(*, actor: Actor, token: ApiToken) -> None:
+    actor.require(Right.ADMINISTER)
+    if ApiToken.objects.filter(id=token.id, revoked_at=None).update(revoked_at=timezone.now()):
+        audit.record(actor, "token.revoked", f"revoked the API token “{token.name}”")
+
+
 def token_actor(secret: str) -> Actor | None:
-    token = ApiToken.objects.filter(digest=_digest(secret), revoked_at=None).first()
+    token = ApiToken.objects.filter(digest=digest(secret), revoked_at=None).first()
     return token and Actor(ActorType.TOKEN, token.name, token.role, token.id)
 
 
@@ -51,13 +58,13 @@ def token_actor(secret: str) -> Actor | None:
 def create_link(*, actor: Actor, user: User) -> str:
     """Returns the link's path."""
     actor.require(Right.ADMINISTER)
-    secret = _new_secret()
-    SignInLink.objects.create(user=user, digest=_digest(secret), expires_at=timezone.now() + LINK_LIFETIME)
+    secret = new_secret()
+    SignInLink.objects.create(user=user, digest=digest(secret), expires_at=timezone.now() + LINK_LIFETIME)
     audit.record(actor, "link.created", f"made a sign-in link for {user.email}")
     return reverse("sign_in", args=[secret])
 
 
 def use_link(secret: str) -> User | None:
     now = timezone.now()
-    link = SignInLink.objects.filter(digest=_digest(secret))
+    link = SignInLink.objects.filter(digest=digest(secret))
     return link.get().user if link.filter(used_at=None, expires_at__gt=now).update(used_at=now) else None

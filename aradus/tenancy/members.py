@@ -22,7 +22,11 @@ INVITATION_LIFETIME = timedelta(days=7)
 
 def members() -> QuerySet[Membership]:
     """Memberships have no row-level security, so every query of them starts here."""
-    return Membership.objects.filter(organization=current_organization_id()).select_related("user").order_by("user__name")
+    return (
+        Membership.objects.filter(organization=current_organization_id())
+        .select_related("user")
+        .order_by("user__name")
+    )
 
 
 def with_right(right: Right) -> QuerySet[Membership]:
@@ -49,7 +53,11 @@ def invite(*, actor: Actor, email: str, role: str) -> str:
     now, secret = timezone.now(), credentials.new_secret()
     open_invitations().filter(email=email).update(closed_at=now)
     Invitation.objects.create(
-        email=email, role=role, digest=credentials.digest(secret), expires_at=now + INVITATION_LIFETIME, **actor.signature
+        email=email,
+        role=role,
+        digest=credentials.digest(secret),
+        expires_at=now + INVITATION_LIFETIME,
+        **actor.signature,
     )
     audit.record(actor, "member.invited", f"invited {email} with the {role} role")
     return reverse("join", args=[secret])
@@ -80,7 +88,9 @@ def join(*, invitation: Invitation, user: User) -> Membership:
 def set_role(*, actor: Actor, membership_id: UUID, role: str) -> None:
     membership = _changeable(actor, membership_id, stays_admin=role == Role.ADMIN)
     members().filter(id=membership.id).update(role=role)
-    audit.record(actor, "member.changed", f"gave {membership.user.email} the {role} role", before=membership.role)
+    audit.record(
+        actor, "member.changed", f"gave {membership.user.email} the {role} role", before=membership.role
+    )
     events.emit("member.changed", user=str(membership.user_id))
 
 

@@ -84,3 +84,16 @@ class SignInLink(TenantModel):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="link_is_unique", fields=["organization", "digest"])]
+
+
+class Invitation(Attributed):
+    email = models.EmailField()
+    role = models.CharField(choices=Role)
+    digest = models.CharField()
+    expires_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="invitation_is_unique", fields=["organization", "digest"])
+        ]

@@ -58,7 +58,11 @@ def _join(request: HttpRequest, invitation: Invitation) -> HttpResponse:
         if form:
             user.name = form.cleaned_data["name"]
             user.set_password(form.cleaned_data["password"])
-        if attempt(request, lambda: members.join(invitation=invitation, user=user), f"Welcome to {invitation.organization}."):
+        if attempt(
+            request,
+            lambda: members.join(invitation=invitation, user=user),
+            f"Welcome to {invitation.organization}.",
+        ):
             return _enter(request, user, invitation.organization_id)
     return render(request, "console/join.html", {"invitation": invitation, "form": form})
 

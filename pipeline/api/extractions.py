@@ -88,7 +88,7 @@ class Extractions(GenericViewSet[WorkItem]):
     )
     def list(self, request: Request) -> Response:
         """Results, newest first."""
-        items = results.extractions()
+        items = results.extractions().filter(deleted_at=None)
         if status := chosen(request, "status", results.WITH_STATUS):
             items = items.filter(results.WITH_STATUS[status])
         return self.get_paginated_response(

@@ -27,9 +27,7 @@ WITH_STATUS = {
 
 
 def extractions() -> QuerySet[WorkItem]:
-    return WorkItem.objects.filter(delivery__isnull=False, deleted_at=None).select_related(
-        "delivery", "document"
-    )
+    return WorkItem.objects.filter(delivery__isnull=False).select_related("delivery", "document")
 
 
 def status(item: WorkItem) -> str:

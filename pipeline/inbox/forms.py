@@ -5,16 +5,19 @@ from django import forms
 from django.db.models import Q
 from django.utils import timezone
 
+from aradus.templatetags.console import words
+from aradus.tenancy import members
+from aradus.tenancy.actors import Right
 from pipeline.documents.types import document_types
-from pipeline.inbox import triage
 from pipeline.tasks.kinds import task_kinds
+from pipeline.tasks.models import Task
 
 AGES = {"1": "Over a day old", "3": "Over 3 days old", "7": "Over a week old", "30": "Over a month old"}
 NOBODY = "nobody"
 
 
 def people() -> list[tuple[str, str]]:
-    return [(str(member.user_id), member.user.name) for member in triage.reviewers()]
+    return [(str(member.user_id), member.user.name) for member in members.with_right(Right.REVIEW)]
 
 
 class FilterForm(forms.Form):
@@ -32,7 +35,7 @@ class FilterForm(forms.Form):
         self.people = people()
         for name, choices in {
             "type": [(each.name, each.label) for each in document_types],
-            "reason": [(each.name, each.label) for each in task_kinds],
+            "reason": [(each.name, each.label or words(each.name)) for each in task_kinds],
             "assignee": [(NOBODY, "Nobody"), *self.people],
             "age": list(AGES.items()),
         }.items():
@@ -46,7 +49,9 @@ class FilterForm(forms.Form):
         lookups = {"party": "counterparty_name__icontains", "type": "document_type"}
         condition = Q(**{lookup: chosen[name] for name, lookup in lookups.items() if name in chosen})
         if "reason" in chosen:
-            condition &= Q(reasons__contains=[chosen["reason"]])
+            condition &= Q(
+                id__in=Task.objects.filter(status=Task.Status.OPEN, kind=chosen["reason"]).values("item")
+            )
         if "assignee" in chosen:
             condition &= Q(assignee=None if chosen["assignee"] == NOBODY else chosen["assignee"])
         if "age" in chosen:

@@ -3,6 +3,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Least
 
 from aradus.money import PRECISION
 from aradus.records.models import BusinessRecord
@@ -52,6 +53,12 @@ class WorkItem(BusinessRecord):
     total = models.DecimalField(**PRECISION, null=True)
     currency = models.CharField(blank=True)
     due_on = models.DateField(null=True)
+    discount_until = models.DateField(null=True)
+    urgent_on = models.GeneratedField(
+        expression=Least("due_on", "discount_until"),
+        output_field=models.DateField(null=True),
+        db_persist=True,
+    )
     flagged = models.PositiveSmallIntegerField(
         null=True, help_text="Undecided fields; null until it is read."
     )
@@ -61,15 +68,33 @@ class WorkItem(BusinessRecord):
     class Meta:
         verbose_name_plural = "inbox"
         indexes = [
-            models.Index(
-                name="items_on_the_desk", fields=["organization", "id"], condition=Q(archived_at=None)
-            ),
+            models.Index(name=name, fields=["organization", *order, "id"], condition=condition)
+            for name, order, condition in (
+                ("items_on_the_desk", ["urgent_on"], Q(archived_at=None, deleted_at=None)),
+                ("archived_items", ["archived_at"], Q(archived_at__isnull=False)),
+                ("snoozed_items", ["snoozed_until"], Q(snoozed_until__isnull=False)),
+                ("deleted_items", ["deleted_at"], Q(deleted_at__isnull=False)),
+                ("failed_items", [], Q(failure__gt="")),
+            )
         ]
         constraints = [
             models.CheckConstraint(
                 name="item_in_error_has_a_cause", condition=~Q(status="error") | ~Q(failure="")
             ),
         ]
+
+    @property
+    def claimable(self) -> bool:
+        return self.status not in (self.Status.SUBMITTED, self.Status.ERROR) and not self.deleted_at
+
+    @property
+    def may_work_next_time(self) -> bool:
+        """It failed through a fault of ours, and not of the file."""
+        return self.failure_code in ("reading_failed", "recording_failed")
+
+    @property
+    def urgent_because(self) -> str:
+        return "discount ends" if self.urgent_on == self.discount_until else "due"
 
     @property
     def extraction_id(self) -> UUID | None:

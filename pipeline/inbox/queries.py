@@ -22,7 +22,9 @@ COUNTED_UP_TO = 999
 
 
 def items() -> QuerySet[WorkItem]:
-    return WorkItem.objects.select_related("delivery", "assignee").annotate(state=states.state(timezone.now()))
+    return WorkItem.objects.select_related("delivery", "assignee").annotate(
+        state=states.state(timezone.now())
+    )
 
 
 def in_tab(tab: str) -> Q:
@@ -44,7 +46,9 @@ def counts(narrowed: Q) -> dict[str, str]:
 def holders() -> list[tuple[UUID, str, int]]:
     """Who holds how many open items."""
     held = WorkItem.objects.filter(in_tab("Open"), assignee__isnull=False)
-    return list(held.values_list("assignee", "assignee__name").annotate(Count("id")).order_by("assignee__name"))
+    return list(
+        held.values_list("assignee", "assignee__name").annotate(Count("id")).order_by("assignee__name")
+    )
 
 
 def next_to_review(after: WorkItem, user_id: UUID | None = None) -> WorkItem | None:

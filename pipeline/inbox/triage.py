@@ -6,15 +6,14 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.formats import date_format
 
 from aradus.errors import Conflict, Refused
+from aradus.outbox.events import Payload
 from aradus.records import audit
-from aradus.tenancy.actors import RIGHTS, SUPPORT, Actor, Right
-from aradus.tenancy.context import current_organization_id
-from aradus.tenancy.models import Membership
+from aradus.tenancy import members
+from aradus.tenancy.actors import SUPPORT, WORKER, Actor, Right
 from pipeline.inbox import operations
 from pipeline.inbox.models import WorkItem
 from pipeline.runs import progress
@@ -47,7 +46,9 @@ def snooze(*, actor: Actor, item_ids: Ids, until: date) -> Change:
     if until <= timezone.localdate():
         raise Refused("Choose a day after today.", code="invalid")
     moment = timezone.make_aware(datetime.combine(until, time.min))
-    return _set(actor, _held(actor, item_ids), "snoozed_until", moment, f"snoozed it until {date_format(until)}")
+    return _set(
+        actor, _held(actor, item_ids), "snoozed_until", moment, f"snoozed it until {date_format(until)}"
+    )
 
 
 @transaction.atomic
@@ -66,7 +67,9 @@ def delete(*, actor: Actor, item_ids: Ids) -> Change:
 def restore(*, actor: Actor, item_ids: Ids) -> Change:
     items, oldest = _held(actor, item_ids), timezone.now() - TRASH_KEEPS
     if actor != SUPPORT and any(item.deleted_at and item.deleted_at < oldest for item in items):
-        raise Refused(f"After {TRASH_KEEPS.days} days in the trash, only support can restore it.", code="expired")
+        raise Refused(
+            f"After {TRASH_KEEPS.days} days in the trash, only support can restore it.", code="expired"
+        )
     return _set(actor, items, "deleted_at", None, "took it out of the trash")
 
 
@@ -76,16 +79,23 @@ def assign(*, actor: Actor, item_ids: Ids, user_id: UUID | None) -> Change:
     items = _held(actor, item_ids)
     if user_id not in (None, actor.id):
         actor.require(Right.ADMINISTER)
-    member = reviewers().filter(user=user_id).first() if user_id else None
+    member = members.with_right(Right.REVIEW).filter(user=user_id).first() if user_id else None
     if user_id and member is None:
         raise Refused("Only a reviewer or an admin can be given a document.", code="invalid")
+    # Even an admin's claim does not take an item from a colleague unawares.
+    reassigning = actor.may(Right.ADMINISTER) and (user_id is None or user_id != actor.id)
     for item in items:
         if user_id and not item.claimable:
             raise Conflict(f"{item.title} is no longer waiting for anyone.", code="not_claimable")
-        reassigning = actor.may(Right.ADMINISTER) and user_id != actor.id
         if item.assignee and item.assignee_id != actor.id and not reassigning:
             raise Conflict(f"{item.assignee.name} already has {item.title}.", code="claimed")
-    sentence = "released it" if not member else "claimed it" if user_id == actor.id else f"gave it to {member.user.name}"
+    sentence = (
+        "released it"
+        if not member
+        else "claimed it"
+        if user_id == actor.id
+        else f"gave it to {member.user.name}"
+    )
     return _set(actor, items, "assignee_id", user_id, sentence)
 
 
@@ -99,10 +109,11 @@ def undo(*, actor: Actor, change: Change) -> None:
             _set(actor, [item], change.column, before, "undid that")
 
 
-def reviewers() -> QuerySet[Membership]:
-    roles = [role for role, rights in RIGHTS.items() if Right.REVIEW in rights]
-    members = Membership.objects.filter(organization=current_organization_id(), role__in=roles)
-    return members.select_related("user").order_by("user__name")
+def on_member_changed(payload: Payload) -> None:
+    """Whoever may no longer review gives back what they held."""
+    if not members.with_right(Right.REVIEW).filter(user=payload["user"]).exists():
+        held = WorkItem.objects.filter(assignee=payload["user"]).exclude(status=WorkItem.Status.SUBMITTED)
+        assign(actor=WORKER, item_ids=list(held.values_list("id", flat=True)), user_id=None)
 
 
 def _held(actor: Actor, item_ids: Ids) -> list[WorkItem]:

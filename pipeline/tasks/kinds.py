@@ -60,6 +60,8 @@ class TaskKind:
     payload_schema: Json
     actions: dict[str, Action]
     right: Right = Right.REVIEW
+    label: str = ""
+    """In the inbox's filter, if its name does not say enough."""
     unlisted: tuple[str, ...] = ()
     """Actions that are allowed even when no choice offers them."""
     panel: str = ""

@@ -12,7 +12,7 @@ function updateInPlace(html) {
     const now = fresh.getElementById(row.id);
     row.classList.toggle("gone", !now);
     // Its height is pinned, because a longer text in this row would push down the rows below.
-    row.style.setProperty("--pinned", `${row.offsetHeight}px`);
+    row.style.setProperty("--pinned", `${row.getBoundingClientRect().height}px`);
     [...(now?.cells ?? [])].forEach((cell, index) => {
       const shown = row.cells[index];
       if (shown.matches(".pick, :focus-within") || shown.textContent === cell.textContent) return;

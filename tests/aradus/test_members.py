@@ -71,6 +71,12 @@ def test_two_admins_who_step_down_at_once_leave_one(office, monkeypatch, locked)
     meet_before(monkeypatch, audit, "record")
     if not locked:
         monkeypatch.setattr(locks, "hold", lambda *name: None)
-    outcomes = together(office, *(partial(members.set_role, actor=each.actor, membership_id=each.id, role=Role.VIEWER) for each in admins))
+    outcomes = together(
+        office,
+        *(
+            partial(members.set_role, actor=each.actor, membership_id=each.id, role=Role.VIEWER)
+            for each in admins
+        ),
+    )
     left = Membership.objects.filter(organization=office.organization, role=Role.ADMIN).count()
     assert left == sum(isinstance(each, Refused) for each in outcomes) == int(locked)

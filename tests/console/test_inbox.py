@@ -43,7 +43,7 @@ def test_a_live_update_does_not_move_the_row_under_the_pointer(page):
     row.hover()
     place = row.bounding_box()
 
-    waiting("Urgent", urgent_on=date(2026, 1, 1))
+    waiting("Urgent", due_on=date(2026, 1, 1))
     WorkItem.objects.filter(id=alder.id).update(wanted="Check the total, and much else besides. " * 12)
     expect(page.locator(f"#row-{alder.id}")).to_contain_text("Check the total")
     assert row.bounding_box() == place

@@ -22,7 +22,7 @@ def first(offices):
             f"/settlement/bill/{bill.id}/",
             f"/identity/party/{bill.counterparty_id}/",
         ],
-        "console actions": [screen, f"{screen}archive/", f"{screen}try-again/"],
+        "console actions": [screen, f"{screen}try-again/"],
         "api": [
             f"/v1/extractions/{item.id}",
             f"/v1/bills/{bill.id}",

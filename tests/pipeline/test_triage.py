@@ -11,6 +11,7 @@ from aradus.records import operations as records
 from aradus.tenancy.actors import Role
 from pipeline.inbox import operations, queries, triage
 from pipeline.inbox.models import WorkItem
+from pipeline.tasks.models import Task
 from tests.support.office import pdf
 from tests.support.races import meet_before, together
 from tests.support.server import aradus
@@ -19,7 +20,9 @@ TOMORROW = timezone.localdate() + timedelta(days=1)
 
 
 def waiting(**columns):
-    return records.insert(WorkItem(**{"status": "awaiting_review", "questions": 1, "wanted": "Check it"} | columns))
+    return records.insert(
+        WorkItem(**{"status": "awaiting_review", "questions": 1, "wanted": "Check it"} | columns)
+    )
 
 
 def tabs_of(item):
@@ -43,7 +46,9 @@ def test_an_action_and_its_undoing_never_touch_the_status(office, operation, tab
 def test_undo_leaves_what_a_colleague_has_changed_since(office):
     item = waiting()
     change = triage.snooze(actor=office.admin, item_ids=[item.id], until=TOMORROW)
-    triage.snooze(actor=office.member(Role.REVIEWER).actor, item_ids=[item.id], until=TOMORROW + timedelta(days=5))
+    triage.snooze(
+        actor=office.member(Role.REVIEWER).actor, item_ids=[item.id], until=TOMORROW + timedelta(days=5)
+    )
     triage.undo(actor=office.admin, change=change)
     assert tabs_of(item) == ["Snoozed"]
 
@@ -83,7 +88,9 @@ def test_a_lost_race_to_claim_says_who_has_it(office, monkeypatch, locked):
     meet_before(monkeypatch, triage, "_set")
     if not locked:
         monkeypatch.setattr(operations, "lock_all", lambda ids: list(WorkItem.objects.filter(id__in=ids)))
-    outcomes = together(office, *(partial(triage.assign, actor=each, item_ids=[item.id], user_id=each.id) for each in actors))
+    outcomes = together(
+        office, *(partial(triage.assign, actor=each, item_ids=[item.id], user_id=each.id) for each in actors)
+    )
     refusals = [str(each) for each in outcomes if isinstance(each, Conflict)]
     assert refusals == ([f"{WorkItem.objects.get().assignee.name} already has Check it."] if locked else [])
 
@@ -107,11 +114,19 @@ def test_the_most_urgent_comes_first(office):
 
 
 def test_each_filter_narrows_rows_and_counts_at_a_constant_number_of_queries(office):
-    waiting(counterparty_name="Birch", document_type="receipt", reasons=["entity"])
-    wanted = waiting(counterparty_name="Alder Ltd", document_type="invoice", reasons=["field"], assignee_id=office.admin.id)
+    waiting(counterparty_name="Birch", document_type="receipt")
+    wanted = waiting(counterparty_name="Alder Ltd", document_type="invoice", assignee_id=office.admin.id)
     WorkItem.objects.filter(id=wanted.id).update(created_at=timezone.now() - timedelta(days=4))
+    Task.objects.create(item=wanted, kind="field", payload={}, choices=[])
     console, counted = office.console(), set()
-    for query in ("party=alder", "type=invoice", "reason=field", f"assignee={office.admin.id}", "age=3", "age=x&page=0"):
+    for query in (
+        "party=alder",
+        "type=invoice",
+        "reason=field",
+        f"assignee={office.admin.id}",
+        "age=3",
+        "age=x&page=0",
+    ):
         with CaptureQueriesContext(connection) as captured:
             shown = console.get(f"/pipeline/workitem/?{query}").context
         counted.add(len(captured))
