@@ -1,6 +1,7 @@
 import django.contrib.postgres.fields
 import django.core.serializers.json
 import django.db.models.deletion
+import django.db.models.functions.comparison
 import django.db.models.functions.datetime
 import uuid6
 from django.conf import settings
@@ -682,6 +683,15 @@ class Migration(migrations.Migration):
                 ("total", models.DecimalField(decimal_places=6, max_digits=20, null=True)),
                 ("currency", models.CharField(blank=True)),
                 ("due_on", models.DateField(null=True)),
+                ("discount_until", models.DateField(null=True)),
+                (
+                    "urgent_on",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=django.db.models.functions.comparison.Least("due_on", "discount_until"),
+                        output_field=models.DateField(null=True),
+                    ),
+                ),
                 (
                     "flagged",
                     models.PositiveSmallIntegerField(
@@ -888,9 +898,39 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="workitem",
             index=models.Index(
-                condition=models.Q(("archived_at", None)),
-                fields=["organization", "id"],
+                condition=models.Q(("archived_at", None), ("deleted_at", None)),
+                fields=["organization", "urgent_on", "id"],
                 name="items_on_the_desk",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="workitem",
+            index=models.Index(
+                condition=models.Q(("archived_at__isnull", False)),
+                fields=["organization", "archived_at", "id"],
+                name="archived_items",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="workitem",
+            index=models.Index(
+                condition=models.Q(("snoozed_until__isnull", False)),
+                fields=["organization", "snoozed_until", "id"],
+                name="snoozed_items",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="workitem",
+            index=models.Index(
+                condition=models.Q(("deleted_at__isnull", False)),
+                fields=["organization", "deleted_at", "id"],
+                name="deleted_items",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="workitem",
+            index=models.Index(
+                condition=models.Q(("failure__gt", "")), fields=["organization", "id"], name="failed_items"
             ),
         ),
         migrations.AddConstraint(
