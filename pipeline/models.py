@@ -2,10 +2,12 @@ from pipeline.documents.models import Document, Family, FamilyMember
 from pipeline.inbox.models import WorkItem
 from pipeline.proposals.models import Decision, Proposal
 from pipeline.records.models import EvidenceBinding, Materialization
+from pipeline.rules.models import Citation
 from pipeline.runs.models import Run, StageExecution
 from pipeline.tasks.models import Task
 
 __all__ = [
+    "Citation",
     "Decision",
     "Document",
     "EvidenceBinding",

@@ -1,16 +1,15 @@
 from aradus.console.navigation import MenuItem, menu
 from aradus.outbox.events import Subscriber, subscribers
 from aradus.outbox.models import Queue
-from aradus.policies.types import PolicyType, policy_types
+from pipeline.catalog import registrations as catalog  # noqa: F401
 from pipeline.documents.types import DocumentType, Headline, document_types
 from pipeline.parties import answers
 from pipeline.review import operations as review
+from pipeline.rules import registrations as rules  # noqa: F401
 from pipeline.runs import advancing, progress, reading
-from pipeline.runs.autonomy import AutonomyForm
 from pipeline.tasks.kinds import task_kinds
 
 menu.register(MenuItem("Inbox", "inbox", "admin:pipeline_workitem_changelist", position=10))
-policy_types.register(PolicyType("autonomy", "Automation", AutonomyForm))
 document_types.register(DocumentType("other", "Other document", Headline("issuer_name", "document_number")))
 task_kinds.register(review.FIELD, review.SUBMIT, answers.ENTITY)
 subscribers.register(

@@ -2,12 +2,14 @@ from aradus.console.navigation import MenuItem, menu
 from aradus.console.panels import Panel, panels
 from identity.models import Party
 from pipeline.documents.types import DocumentType, Headline, document_types
+from pipeline.rules.linkage import Quotable, quotables
 from pipeline.tasks.kinds import task_kinds
-from settlement import invoices, queries
+from settlement import citing, invoices, queries
 
 HEADLINE = Headline("vendor_name", "invoice_number", "total", "currency", "due_date")
 
 menu.register(MenuItem("Bills", "receipt_long", "admin:settlement_bill_changelist", "Records", 10))
+quotables.register(Quotable("bill", citing.bills_numbered))
 task_kinds.register(invoices.VERSION)
 document_types.register(
     DocumentType("invoice", "Invoice", HEADLINE, required=("currency", "total"), effect=invoices.EFFECT),

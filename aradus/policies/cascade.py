@@ -30,6 +30,7 @@ class Rule(NamedTuple):
     definition: dict[str, Any]
     effective_from: date | None = None
     effective_until: date | None = None
+    made_by: str = ""
 
 
 def in_force(rules: Iterable[Rule], day: date) -> list[Rule]:

@@ -26,7 +26,7 @@ class Policy(Attributed):
         verbose_name_plural = "policies"
         indexes = [
             models.Index(
-                name="policies_by_counterparty", fields=["organization", "policy_type", "counterparty"]
+                name="policies_by_counterparty", fields=["organization", "counterparty", "policy_type"]
             )
         ]
         constraints = [

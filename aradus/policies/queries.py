@@ -1,40 +1,60 @@
-from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Max, Q
+from django.utils import timezone
 
 from aradus.policies import cascade
 from aradus.policies.cascade import Rule, Scope
 from aradus.policies.models import Policy, PolicySnapshot
-from aradus.policies.types import policy_types
+from aradus.policies.types import Options, policy_types
 
 
 class Policies:
-    """Reads options as they stood at a snapshot, with one query for each policy type and counterparty."""
+    """Reads options as they stood at a snapshot, with one query for each counterparty for all the form-made types."""
 
     def __init__(self, snapshot: PolicySnapshot) -> None:
         self.snapshot = snapshot
         self._rules: dict[tuple[str, UUID | None], list[Rule]] = {}
 
-    def options(self, policy_type: str, situation: Scope) -> dict[str, Any]:
+    def defaults(self, policy_type: str) -> Options:
         # An option newer than the snapshot takes today's default.
-        defaults = policy_types[policy_type].defaults | self.snapshot.defaults.get(policy_type, {})
-        return cascade.resolve(defaults, self.rules(policy_type, situation.counterparty_id), situation)
+        return policy_types[policy_type].defaults | self.snapshot.defaults.get(policy_type, {})
+
+    def options(self, policy_type: str, situation: Scope, *, inherited: bool = False) -> Options:
+        """What is `inherited` leaves out the rule for this very scope."""
+        rules = self.rules(policy_type, situation.counterparty_id)
+        kept = (rule for rule in rules if not (inherited and rule.scope == situation))
+        return policy_types[policy_type].typed(cascade.resolve(self.defaults(policy_type), kept, situation))
 
     def rules(self, policy_type: str, counterparty_id: UUID | None) -> list[Rule]:
         if not self.snapshot.version:
             return []
-        key = (policy_type, counterparty_id)
-        if key not in self._rules:
-            rows = Policy.objects.filter(
-                Q(counterparty=None) | Q(counterparty=counterparty_id),
-                policy_type=policy_type,
-                version__lte=self.snapshot.version,
-            )
-            self._rules[key] = cascade.in_force(map(as_rule, rows), self.snapshot.day)
-        return self._rules[key]
+        if (policy_type, counterparty_id) not in self._rules:
+            small = [each.name for each in policy_types if not each.page]
+            self._load(small if policy_type in small else [policy_type], counterparty_id)
+        return self._rules[policy_type, counterparty_id]
+
+    def _load(self, names: list[str], counterparty_id: UUID | None) -> None:
+        rows = Policy.objects.filter(
+            Q(counterparty=None) | Q(counterparty=counterparty_id),
+            policy_type__in=names,
+            version__lte=self.snapshot.version,
+        )
+        for name in names:
+            versions = (as_rule(row) for row in rows if row.policy_type == name)
+            self._rules[name, counterparty_id] = cascade.in_force(versions, self.snapshot.day)
+
+
+def today() -> Policies:
+    """For what happens outside a run, and so under no snapshot."""
+    return Policies(PolicySnapshot(version=latest_version(), day=timezone.localdate(), defaults={}))
+
+
+def latest_version() -> int:
+    return Policy.objects.aggregate(latest=Max("version"))["latest"] or 0
 
 
 def as_rule(policy: Policy) -> Rule:
     scope = Scope(*(getattr(policy, name) for name in Scope._fields))
-    return Rule(scope, policy.version, policy.definition, policy.effective_from, policy.effective_until)
+    dates = policy.effective_from, policy.effective_until
+    return Rule(scope, policy.version, policy.definition, *dates, policy.actor_name)

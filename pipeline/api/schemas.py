@@ -3,15 +3,17 @@
 from typing import Any
 
 from django.http import Http404
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from pipeline.api.results import WITH_STATUS
+from pipeline.catalog import queries as catalog
 from pipeline.reading import schemas
 
 RESULT = {"$ref": "#/components/schemas/Extraction"}
+OTHER_DATA = "Empty until the file is read. With fields that you added, see `/v1/schemas/{schema_id}`."
 TEXT = {"type": ["string", "null"]}
 FIELD = {
     "type": "object",
@@ -36,14 +38,14 @@ FIELD = {
 
 @extend_schema(
     responses={200: {"type": "object"}},
-    parameters=[OpenApiParameter("schema_id", location=OpenApiParameter.PATH, enum=schemas.SCHEMA_IDS)],
 )
 @api_view()
 def schema(request: Request, schema_id: str) -> Response:
-    """The JSON Schema of a result's `data`."""
-    if schema_id not in schemas.SCHEMA_IDS:
+    """The JSON Schema of a result's `data`, by the result's `schema_id`."""
+    found = schemas.load(schema_id) if schema_id in schemas.SCHEMA_IDS else catalog.schema(schema_id)
+    if found is None:
         raise Http404
-    return Response(schemas.load(schema_id))
+    return Response(found)
 
 
 def describe(result: dict[str, Any], **generator: Any) -> dict[str, Any]:
@@ -62,7 +64,7 @@ def describe(result: dict[str, Any], **generator: Any) -> dict[str, Any]:
             **dict.fromkeys(
                 ("document_type", "schema_id", "model", "prompt_version", "error", "error_code"), TEXT
             ),
-            "data": {"anyOf": [*shapes, {"type": "object", "maxProperties": 0}]},
+            "data": {"anyOf": [*shapes, {"type": "object", "description": OTHER_DATA}]},
             "fields": {"type": "object", "additionalProperties": FIELD},
             "review_url": {"type": "string", "format": "uri"},
             "records": {"type": "array", "items": {"type": "object"}},

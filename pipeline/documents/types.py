@@ -51,10 +51,17 @@ class DocumentType:
     """Fields without which its record cannot be written."""
     effect: Effect | None = None
     """None for a type that is only kept as evidence."""
+    own_properties: dict[str, schemas.Schema] | None = None
+    own_schema_id: str = ""
+    """Both are set by an organization's catalog."""
+
+    @property
+    def schema_id(self) -> str:
+        return self.own_schema_id or schemas.schema_id_for(self.name)
 
     @property
     def properties(self) -> dict[str, schemas.Schema]:
-        return schemas.properties_for(self.name)
+        return self.own_properties or schemas.properties_for(self.name)
 
 
 document_types = Registry[DocumentType]()

@@ -51,5 +51,17 @@ def decide(
     return standing.decision
 
 
+def defer(standing: Standing, by: Signature, *, rationale: str) -> Decision:
+    """Leaves the proposal to a person. `rationale` tells them why."""
+    standing.decision = Decision(
+        proposal=standing.proposal,
+        verdict=Decision.Verdict.DEFER,
+        rationale=rationale,
+        supersedes=standing.decision,
+        **by,
+    )
+    return standing.decision
+
+
 def _present(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value}

@@ -21,7 +21,7 @@ def problems(data: Data) -> dict[str, list[str]]:
     """Sentences by field; empty when everything that can be checked agrees."""
     found: dict[str, list[str]] = defaultdict(list)
     unit = Decimal(1).scaleb(-currencies.minor_digits(data.get("currency")))
-    for check in (_total, _lines, _each_line, _tax_lines, _dates):
+    for check in (total_problems, _lines, _each_line, _tax_lines, _dates):
         for fields, sentence in check(data, unit):
             for name in fields:
                 found[name].append(sentence)
@@ -70,7 +70,7 @@ def _adjustments(data: Data) -> set[Decimal]:
     return {ZERO, -discount, charges, charges - discount}
 
 
-def _total(data: Data, unit: Decimal) -> Iterator[Problem]:
+def total_problems(data: Data, unit: Decimal) -> Iterator[Problem]:
     subtotal, total = _number(data.get("subtotal")), _number(data.get("total"))
     tax, rounding, discount, charges = _amounts(data, "tax", "rounding", "discount", "charges")
     if total is None:

@@ -1,6 +1,6 @@
 """The reader's front door: an open file in, its documents out."""
 
-from pipeline.reading import schemas
+from pipeline.reading import added, schemas
 from pipeline.reading.inputs import OpenFile, formats
 from pipeline.reading.interpreter import interpret
 from pipeline.reading.results import Hints, Reading
@@ -10,9 +10,13 @@ NO_HINTS = Hints()
 
 def read(file: OpenFile, hints: Hints = NO_HINTS) -> list[Reading]:
     """May raise `Unreadable`, for damage that shows only when a page is drawn."""
+    return [added.read(file.pages, hints, lambda told: _read_built_in(file, told))]
+
+
+def _read_built_in(file: OpenFile, hints: Hints) -> Reading:
     may_be_invoice = hints.document_type in (None, *schemas.INVOICE_TYPES)
     reading = _read_einvoice(file, hints) if may_be_invoice else None
-    return [reading or _read_print(file, hints)]
+    return reading or _read_print(file, hints)
 
 
 def _read_print(file: OpenFile, hints: Hints) -> Reading:

@@ -1,5 +1,6 @@
 """What the reader is told and what it answers. Every value is plain JSON, in the form its schema gives."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -18,6 +19,22 @@ class Unreadable(Exception):
         return self.message
 
 
+class AddedField(NamedTuple):
+    name: str
+    title: str
+    kind: str
+    labels: tuple[str, ...]
+
+
+class Additions(NamedTuple):
+    """What an organization changed in the catalog, by document type."""
+
+    fields: Mapping[str, tuple[AddedField, ...]] = {}
+    titles: Mapping[str, tuple[str, ...]] = {}
+    turned_off: Mapping[str, str] = {}
+    """Each with its label."""
+
+
 @dataclass(frozen=True, slots=True)
 class Hints:
     document_type: str | None = None
@@ -25,6 +42,7 @@ class Hints:
     own_names: tuple[str, ...] = ()
     own_tax_ids: tuple[str, ...] = ()
     """The receiving organization's legal entities: evidence for which party is the buyer."""
+    additions: Additions = field(default_factory=Additions)
 
 
 class Source(NamedTuple):

@@ -16,7 +16,8 @@ from aradus.tenancy.actors import WORKER
 from pipeline.inbox import operations as inbox
 from pipeline.inbox.models import WorkItem
 from pipeline.records import operations as records
-from pipeline.runs import progress
+from pipeline.rules import checks, linkage, routing
+from pipeline.runs import autonomy, progress
 from pipeline.runs.case import Case
 from pipeline.runs.models import Run
 from pipeline.tasks import asking
@@ -41,10 +42,10 @@ def advance(item_id: UUID | str) -> None:
         asking.reconcile(case.item, case.tasks, [])
         progress.read_again(case.item)
         return
-    if case.flagged:
-        case.ask(_about_fields(case))
-    effect = case.type.effect
-    plan = effect.examine(case) if effect else None
+    effect, plan = case.type.effect, _examine(case)
+    if autonomy.reconsider(case):
+        plan = _examine(case)
+    checks.examine(case)
     if not case.policy("autonomy")["write_records"] and not case.answered(SUBMIT.kind):
         case.ask(SUBMIT)
     asking.reconcile(case.item, case.tasks, case.questions)
@@ -52,12 +53,19 @@ def advance(item_id: UUID | str) -> None:
         progress.set_status(case.run, Run.Status.WAITING_REVIEW)
         reopened = {"archived_at": None} if case.item.status == WorkItem.Status.IN_PROGRESS else {}
         inbox.update(case.item, status=WorkItem.Status.AWAITING_REVIEW, **reopened, **_headline(case))
+        routing.route(case)
     else:
         records.materialize(case, effect, plan)
+        linkage.record(case, {} if effect else plan)
         progress.set_status(case.run, Run.Status.COMPLETED)
         inbox.update(
             case.item, status=WorkItem.Status.SUBMITTED, archived_at=timezone.now(), **_headline(case)
         )
+
+
+def _examine(case: Case) -> Any:
+    case.questions = [_about_fields(case)] if case.flagged else []
+    return (case.type.effect.examine if case.type.effect else linkage.examine)(case)
 
 
 def advance_now(item_id: UUID) -> None:

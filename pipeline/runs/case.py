@@ -6,8 +6,9 @@ from aradus import __version__
 from aradus.errors import Conflict
 from aradus.policies.cascade import Scope
 from aradus.policies.queries import Policies
+from pipeline.catalog import queries as catalog
 from pipeline.documents.models import Document
-from pipeline.documents.types import DocumentType, document_types
+from pipeline.documents.types import DocumentType
 from pipeline.inbox import operations as inbox
 from pipeline.inbox.models import WorkItem
 from pipeline.proposals import standing
@@ -16,6 +17,10 @@ from pipeline.proposals.standing import Standing, Standings
 from pipeline.runs.models import Run
 from pipeline.tasks.kinds import Question
 from pipeline.tasks.models import Task
+
+ISSUER = "issuer"
+COUNTERPARTIES = {"supplier": "supplier", "customer": "customer", ISSUER: ""}
+"""The subjects of the matches that name a document's counterparty, and its role."""
 
 
 class Case:
@@ -46,7 +51,7 @@ class Case:
 
     @property
     def type(self) -> DocumentType:
-        return document_types[self.document.document_type]
+        return catalog.type_of(self.run, self.document)
 
     @cached_property
     def standings(self) -> Standings:
@@ -102,12 +107,23 @@ class Case:
         return last
 
     @cached_property
-    def _policies(self) -> Policies:
+    def policies(self) -> Policies:
         return Policies(self.run.policy_snapshot)
 
-    def policy(self, policy_type: str, **narrower: Any) -> dict[str, Any]:
-        """`narrower` takes the conditions of a `Scope` that the case does not know, such as the counterparty."""
+    @property
+    def scope(self) -> Scope:
+        """The situation that policy rules are matched against. It gains a counterparty once that is settled."""
         channel = self.item.delivery.channel if self.item.delivery else ""
-        return self._policies.options(
-            policy_type, Scope(document_type=self.type.name, channel=channel, **narrower)
+        scope = Scope(document_type=self.document.document_type, channel=channel)
+        matches = (self.standings.get((Proposal.Type.ENTITY_MATCH, subject)) for subject in COUNTERPARTIES)
+        match = max(filter(None, matches), key=lambda each: each.proposal.id, default=None)
+        if match is None:
+            return scope
+        party_id = UUID(match.value) if match.settled and match.value else None
+        return scope._replace(
+            counterparty_role=COUNTERPARTIES[match.proposal.subject], counterparty_id=party_id
         )
+
+    def policy(self, policy_type: str, **narrower: Any) -> dict[str, Any]:
+        """`narrower` takes conditions of a `Scope`, such as the field."""
+        return self.policies.options(policy_type, self.scope._replace(**narrower))

@@ -11,10 +11,10 @@ from pipeline.inbox.models import WorkItem
 from pipeline.proposals import deciding, standing
 from pipeline.proposals.models import Decision, Proposal
 from pipeline.proposals.standing import Standing
-from pipeline.reading import publishing, schemas
+from pipeline.reading import publishing
 from pipeline.reading.page import Page
 from pipeline.reading.results import FieldReading, Reading
-from pipeline.runs import progress
+from pipeline.runs import autonomy, progress
 from pipeline.runs.case import Case
 from pipeline.runs.models import Run
 
@@ -90,7 +90,7 @@ def _create_document(
 
 
 def _propose_fields(case: Case, reading: Reading, earlier: dict[str, Standing]) -> None:
-    schema_id = schemas.schema_id_for(reading.document_type)
+    schema_id = case.type.schema_id
     misfits = publishing.misfits(reading, case.item.schema_id)
     proposals: list[Proposal] = []
     decisions: list[Decision] = []
@@ -102,7 +102,7 @@ def _propose_fields(case: Case, reading: Reading, earlier: dict[str, Standing]) 
             deciding.field_proposal(case.run, name, each, pass_no=number, schema_id=schema_id)
             for number, each in enumerate(passes, 1)
         )
-        if decision := _decision(Standing(proposals[-1]), field, earlier.get(name)):
+        if decision := _decision(case, Standing(proposals[-1]), field, earlier.get(name)):
             decisions.append(decision)
     Proposal.objects.bulk_create(proposals)
     Decision.objects.bulk_create(decisions)
@@ -112,12 +112,12 @@ def _doubts(case: Case, name: str, field: FieldReading) -> list[str]:
     """Reasons to ask that are not the reader's."""
     if field.value is None and name in case.type.required:
         return ["This is needed for the record. Enter it."]
-    if field.value and not case.policy("autonomy", field_path=name)["accept_fields"]:
-        return ["Your organization's policy asks for this to be confirmed."]
     return []
 
 
-def _decision(proposed: Standing, field: FieldReading, earlier: Standing | None) -> Decision | None:
+def _decision(
+    case: Case, proposed: Standing, field: FieldReading, earlier: Standing | None
+) -> Decision | None:
     if earlier and earlier.decision and (earlier.corrected or earlier.value == field.value):
         by = earlier.decision.signature
         return deciding.decide(
@@ -125,4 +125,4 @@ def _decision(proposed: Standing, field: FieldReading, earlier: Standing | None)
         )
     if field.flagged or earlier:
         return None
-    return deciding.decide(proposed, field.value, POLICY.signature)
+    return autonomy.decide(case, proposed)

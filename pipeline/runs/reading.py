@@ -10,6 +10,7 @@ from aradus.records import audit
 from aradus.tenancy.actors import WORKER
 from identity import queries as identity
 from intake import files
+from pipeline.catalog import queries as catalog
 from pipeline.documents import pages
 from pipeline.inbox import operations as inbox
 from pipeline.inbox.models import WorkItem
@@ -46,7 +47,7 @@ def _read(payload: Payload, *, patient: bool) -> None:
         if not patient and (file.page_count > QUICK_PAGES or file.needs_ocr):
             _once(payload, "route", lambda _: events.emit(progress.FILE_IS_SLOW, **payload))
             return
-        (reading,) = reader.read(file, _hints(earlier))
+        (reading,) = reader.read(file, _hints(item, earlier))
     except Unreadable as fault:
         _fail(payload, fault)
         return
@@ -55,12 +56,14 @@ def _read(payload: Payload, *, patient: bool) -> None:
     _once(payload, "read", lambda locked: proposing.record(locked, reading, file.pages(), earlier))
 
 
-def _hints(earlier: dict[str, Standing]) -> Hints:
+def _hints(item: WorkItem, earlier: dict[str, Standing]) -> Hints:
+    assert item.run is not None
     ours = identity.own_entities()
     return Hints(
         document_type=earlier["document_type"].value if "document_type" in earlier else None,
         own_names=tuple(party.name for party in ours),
         own_tax_ids=tuple(tax_id for party in ours for tax_id in party.tax_ids),
+        additions=catalog.of(item.run).additions,
     )
 
 

@@ -1,0 +1,24 @@
+"""Form fields for options that name people. A value is a user's id, as a string."""
+
+from typing import Any
+
+from django import forms
+
+from aradus.tenancy.context import current_organization_id
+from aradus.tenancy.models import Membership
+
+
+def members() -> list[tuple[str, str]]:
+    ours = Membership.objects.filter(organization=current_organization_id()).select_related("user")
+    return [(str(each.user_id), each.user.name) for each in ours.order_by("user__name")]
+
+
+class MemberField(forms.ChoiceField):
+    def __init__(self, *, nobody: str = "Nobody", **options: Any) -> None:
+        options = {"required": False, "initial": "", **options}
+        super().__init__(choices=lambda: [("", nobody), *members()], **options)
+
+
+class MembersField(forms.MultipleChoiceField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(choices=members, **{"required": False, "initial": [], **options})
