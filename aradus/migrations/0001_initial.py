@@ -502,7 +502,7 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "policies",
                 "indexes": [
                     models.Index(
-                        fields=["organization", "policy_type", "counterparty"],
+                        fields=["organization", "counterparty", "policy_type"],
                         name="policies_by_counterparty",
                     )
                 ],

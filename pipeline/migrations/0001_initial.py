@@ -787,6 +787,73 @@ class Migration(migrations.Migration):
                 to="pipeline.workitem",
             ),
         ),
+        migrations.CreateModel(
+            name="Citation",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("number_key", models.CharField()),
+                (
+                    "any_issuer",
+                    models.BooleanField(
+                        help_text="Whether its policy attaches it to another party's record."
+                    ),
+                ),
+                (
+                    "issuer",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.businessobject",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "document",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="pipeline.document",
+                    ),
+                ),
+                (
+                    "binding",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="pipeline.evidencebinding",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["organization", "number_key"], name="citations_by_number")],
+            },
+        ),
         migrations.AddConstraint(
             model_name="family",
             constraint=models.UniqueConstraint(
