@@ -6,7 +6,6 @@ PDF = "application/pdf"
 XML = "application/xml"
 UNKNOWN = "application/octet-stream"
 IMAGES = ("image/jpeg", "image/png", "image/tiff", "image/webp", "image/heic")
-READABLE = (PDF, XML, *IMAGES)
 
 SIGNATURES = [
     (re.compile(pattern, re.DOTALL), mime)

@@ -77,6 +77,16 @@ def test_text_that_nobody_can_see_is_left_out(hiding, place):
     assert texts(read_without_ocr(page)) == WORDS
 
 
+@pytest.mark.parametrize(("colour", "words"), [(BLACK, ["Total"]), (WHITE, [])], ids=["shown", "not shown"])
+def test_unseen_text_counts_when_its_own_outlines_show(colour, words):
+    page = blank_page()
+    outlines = [(72 + 2.7 * step, 91 if step % 2 else 100) for step in range(11)]
+    page.draw_polyline(outlines, color=None, fill=colour)
+    page.insert_text((72, 100), "Total", fontsize=12, fill_opacity=0)
+    page.insert_text((300, 100), "due")
+    assert texts(read_without_ocr(page)) == [*words, "due"]
+
+
 def test_text_off_the_page_is_left_out():
     page = letter_page()
     page.insert_text((72, 800), "9,999.00")

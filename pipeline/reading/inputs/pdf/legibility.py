@@ -47,12 +47,14 @@ def judge(printed: list[Printed], artwork: Artwork, drawing: pymupdf.DisplayList
         invisible = style.invisible and not artwork.traced_text.touching(boxes.of(word))
         if invisible or any(covers) or style.font in nonsense or UNMAPPED.search(word.text):
             untrusted.append(each)
+        elif style.invisible:
+            maybe_hidden.append(each._replace(word=word._replace(bold=True)))
         elif style.pale or 2 * len(covers) > len(word.text):
             maybe_hidden.append(each)
         elif covers and LETTER_OR_DIGIT.search(word.text):  # Leader dots often run on under a value.
             partly_covered.append(each)
         else:
-            seen.append(each._replace(word=word._replace(bold=True)) if style.invisible else each)
+            seen.append(each)
     seen, patched = _without_patches(seen, partly_covered) if partly_covered else (seen, [])
     if not maybe_hidden and not untrusted:
         return Verdict(seen, patched)
