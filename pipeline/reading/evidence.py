@@ -34,6 +34,8 @@ class Finding:
     signals: dict[str, float] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
     """Sentences for a reviewer. Any one of them flags the field, whatever the calibrator says."""
+    disputed: bool = False
+    """It fails a sum or a check digit, so a sharper look at its print may change it."""
     cells: list[dict[str, Span]] = field(default_factory=list)
 
     @property
@@ -52,6 +54,10 @@ class Finding:
         if when and sentence not in self.doubts:
             self.doubts.append(sentence)
         return self
+
+    def dispute(self, sentence: str, *, when: object = True) -> "Finding":
+        self.disputed |= bool(when)
+        return self.doubt(sentence, when=when)
 
 
 def choose(

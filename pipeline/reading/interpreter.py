@@ -1,11 +1,13 @@
 """From the pages of one document to its calibrated fields."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
-from pipeline.reading import checks, schemas, vocabulary
+from pipeline.reading import checks, schemas, second_pass, vocabulary
 from pipeline.reading.confidence.grading import grade
 from pipeline.reading.evidence import Finding
 from pipeline.reading.invoice import fields as invoice
@@ -20,39 +22,81 @@ AS_DOCUMENT = {
     "issue_date": "invoice_date",
     "issuer_name": "vendor_name",
 }
+Writer = Callable[[Any], Any]
 
 
 def interpret(pages: list[Page], hints: Hints, reread: Reread | None = None) -> Reading:
-    return Reading((pages[0].number, pages[-1].number), _read(pages, hints))
+    """`reread` gives a second pass to the fields of scanned pages that fail a check."""
+    first = Pass(pages, hints)
+    fields = _with_second_pass(first, reread) if reread else first.graded()
+    return Reading((pages[0].number, pages[-1].number), fields)
 
 
-def _read(pages: list[Page], hints: Hints) -> dict[str, FieldReading]:
-    sheet = Sheet(without_copies(pages), vocabulary.lexicon("labels"))
-    found = invoice.read(sheet, hints)
-    properties = schemas.properties_for(found["document_type"].value)
-    findings = {name: found[AS_DOCUMENT.get(name, name)] for name in properties}
-    writers = {name: _writer(rule, found["currency"].value) for name, rule in properties.items()}
-    data = {name: writers[name](finding.value) for name, finding in findings.items()}
-    for name, sentences in checks.problems(data).items():
-        findings[name].doubts += sentences
-    _doubt_unread_print(pages, findings)
-    return {name: grade(name, finding, writers[name], sheet.ocr) for name, finding in findings.items()}
+class Pass:
+    """One reading of the pages: a finding for each property of the type's schema, checked."""
+
+    def __init__(self, pages: list[Page], hints: Hints) -> None:
+        self.pages, self.hints = pages, hints
+        sheet = Sheet(without_copies(pages), vocabulary.lexicon("labels"))
+        found = invoice.read(sheet, hints)
+        self.writers = _writers(schemas.schema_id_for(found["document_type"].value), found["currency"].value)
+        self.findings = {name: found[AS_DOCUMENT.get(name, name)] for name in self.writers}
+        self.data = {name: write(self.findings[name].value) for name, write in self.writers.items()}
+        for name, sentences in checks.problems(self.data).items():
+            for sentence in sentences:
+                self.findings[name].dispute(sentence)
+        _doubt_unread_print(pages, self.findings)
+
+    @property
+    def disputes(self) -> int:
+        return sum(finding.disputed for finding in self.findings.values())
+
+    def graded(self) -> dict[str, FieldReading]:
+        ocr = any(page.ocr for page in self.pages)
+        return {
+            name: grade(name, finding, self.writers[name], ocr) for name, finding in self.findings.items()
+        }
 
 
-def _writer(rule: schemas.Schema, currency: str | None) -> Callable[[Any], Any]:
-    """Puts a value into the form that its schema gives."""
-    columns = {
-        name: _writer(each, currency) for name, each in rule.get("items", {}).get("properties", {}).items()
+def _with_second_pass(first: Pass, reread: Reread) -> dict[str, FieldReading]:
+    """The second reading stands only where it settles a dispute: print is read again, never mended."""
+    before = first.graded()
+    disputed = second_pass.disputed_spans(first.findings)
+    pages = second_pass.sharpened(first.pages, [span for _, span in disputed], reread)
+    second = Pass(pages, first.hints) if pages else first
+    settles = second.disputes < first.disputes and second.data.keys() == first.data.keys()
+    after = second.graded() if settles else before
+    looked_at = {name for name, _ in disputed}
+    return {
+        name: replace(field, first_pass=before[name])
+        if name in looked_at or field.value != before[name].value
+        else field
+        for name, field in after.items()
     }
 
+
+@lru_cache(maxsize=100)
+def _writers(schema_id: str, currency: str | None) -> dict[str, Writer]:
+    return {
+        name: _writer(name, rule, currency) for name, rule in schemas.load(schema_id)["properties"].items()
+    }
+
+
+def _writer(name: str, rule: schemas.Schema, currency: str | None) -> Writer:
+    """Puts a value into the form that its schema gives."""
+    cells = rule.get("items", {}).get("properties", {})
+    columns = {column: _writer(column, each, currency) for column, each in cells.items()}
+    is_money = rule["x-kind"] == "amount" or name == "unit_price"
+
     def write(value: Any) -> Any:
-        if isinstance(value, list):
-            return [{name: column(row[name]) for name, column in columns.items()} for row in value]
         if isinstance(value, Decimal):
-            is_money = rule["x-kind"] == "amount" or rule["title"] == "Unit price"
             return currencies.written(value, currency) if is_money else numbers.plain(value)
         if isinstance(value, str):
             return value[: rule.get("maxLength")]
+        if isinstance(value, list):
+            return [
+                {column: write_cell(row[column]) for column, write_cell in columns.items()} for row in value
+            ]
         return value.isoformat() if isinstance(value, date) else value
 
     return write
@@ -63,5 +107,6 @@ def _doubt_unread_print(pages: list[Page], findings: dict[str, Finding]) -> None
     doubts = list(dict.fromkeys(doubt for page in pages for doubt in page.doubts))[:3]
     for name, finding in findings.items():
         missing = finding.value is None and name in ("due_date", "subtotal", "tax")
-        if missing or name in ("line_items", "vendor_name", "issuer_name"):
+        unproved = name in ("vendor_name", "issuer_name") and not finding.signals.get("legal form")
+        if missing or unproved or name in ("line_items", "document_number"):
             finding.doubts += doubts

@@ -42,7 +42,7 @@ def legibility(finding: Finding) -> float:
     """The OCR confidence of the value's worst word."""
     spans: list[Span] = [span for row in finding.cells for span in row.values()]
     spans = spans or ([finding.span] if finding.span else [])
-    return min((word.confidence for span in spans for word in span.words), default=1.0)
+    return min((span.legibility for span in spans), default=1.0)
 
 
 def _source(candidate: Candidate) -> Source | None:

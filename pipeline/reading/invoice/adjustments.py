@@ -14,6 +14,8 @@ def read(reckoner: Reckoner, best: Reckoning | None) -> dict[str, Finding]:
     if not best:
         return {name: Finding() for name in FIELDS}
     withholding, prepaid = (_deduction(reckoner, best, role) for role in DEDUCTIONS)
+    if not prepaid.chosen:
+        prepaid = _uncaptioned_payment(reckoner, best, best.gross - (withholding.value or ZERO))
     left = best.gross - (withholding.value or ZERO) - (prepaid.value or ZERO)
     findings = (
         _sum_of(best.figures("discount") or _before_net(reckoner, best, "discount")),
@@ -70,6 +72,16 @@ def _deduction(reckoner: Reckoner, best: Reckoning, role: str) -> Finding:
         if each.says(role) >= 2 and each.number.money and not (balances and role == "paid")
     ]
     return _sum_of(clear[-1:]).doubt("No amount due confirms this deduction.", when=clear)
+
+
+def _uncaptioned_payment(reckoner: Reckoner, best: Reckoning, owed: Decimal) -> Finding:
+    """Whatever stands between the total and a smaller amount due, and accounts for the difference."""
+    for due in reckoner.saying("due", 2.0):
+        for figure in reckoner.by_amount.get(owed - due.amount, ()) if 0 < due.amount < owed else ():
+            between = best.total.span.line.index < figure.span.line.index < due.span.line.index
+            if between and not figure.says("early_payment"):
+                return _sum_of([figure])
+    return Finding()
 
 
 def _amount_due(reckoner: Reckoner, best: Reckoning, left: Decimal) -> Finding:

@@ -44,14 +44,16 @@ def _by_total(sheet: Sheet, totals: list[Figure]) -> Iterator[Mention]:
         if figure.number.currency:
             yield _mark_in(figure.span, figure.number.currency), "on the total", 4.0 * weight
         cells = [each for each in sheet.beside(figure.span) if len(each.text) < 6]
+        marks = [each for each in cells if len(each.text) > 1 and currencies.meanings(each.text)]
         for words in filter(None, (figure.caption, *cells)):
-            yield from ((mark, "by the total", 3.0 * weight) for mark in _marks(words, beside_amount=True))
+            marks += _marks(words)
+        yield from ((mark, "by the total", 3.0 * weight) for mark in marks)
 
 
 def _elsewhere(sheet: Sheet, heading: Collection[int]) -> Iterator[Mention]:
     for label in sheet.labelled("currency")[:10]:
         for words, _ in values_of(sheet, label):
-            yield from ((mark, "labelled", 3.0) for mark in _marks(words, beside_amount=True))
+            yield from ((mark, "labelled", 3.0) for mark in _marks(words))
     counts: Counter[str] = Counter()
     for line in sheet.ends:
         for span, number in sheet.numbers[line.index]:
@@ -71,11 +73,10 @@ def _mark_in(amount: Span, mark: str) -> Span:
     return amount.part(at, at + len(mark))
 
 
-def _marks(words: Span, beside_amount: bool = False) -> Iterator[Span]:
+def _marks(words: Span) -> Iterator[Span]:
     for match in currencies.FREE_MARK.finditer(words.text):
-        mark = match[0]
-        if currencies.meanings(mark) and (
-            mark not in currencies.ALSO_WORDS or (beside_amount and mark == words.text)
+        if currencies.meanings(match[0]) and (
+            match[0] not in currencies.ALSO_WORDS or match[0] == words.text
         ):
             yield words.part(*match.span())
 

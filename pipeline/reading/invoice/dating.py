@@ -58,8 +58,7 @@ class Dating:
 
     def _as_issue(self, dated: Dated, is_first: bool) -> dict[str, float]:
         span, depth = dated.span, self.sheet.depth(dated.span)
-        near = self.sheet.labels[max(span.line.index - 2, 0) : span.line.index + 2]
-        by_number = any(each.concepts & date_roles.OWN for row in near for each in row)
+        by_number = any(each.concepts & date_roles.OWN for each in self.sheet.labels_near(span, 2, 1))
         in_sentence = len(span.phrase.text) > 50
         timed = dated.role == "paid_date" or bool(TIME.match(span.line.text, span.end))
         return {
@@ -89,7 +88,10 @@ class Dating:
                 candidates.append(Candidate(day, each.span, each.label, evidence))
         finding = choose([each for each in candidates if each.score > 0], least=2.0)
         if not finding.chosen:
-            unread = any(self._awaits_value(label) for label in self.sheet.labelled("due_date")[:10])
+            unnamed = {each.written.read(day_first) for each in self.dated if each.role in ("", "qualified")}
+            unread = (issued in unnamed and len(unnamed) > 1) or any(
+                self._awaits_value(label) for label in self.sheet.labelled("due_date")[:10]
+            )
             finding.signals = {
                 "stray": float(bool(finding.rivals) or unread),
                 "unsupported": float(not issued),
@@ -103,7 +105,7 @@ class Dating:
         if label.closes and self.sheet.ocr and not label.span.before:
             return True
         nearby = [next(self.sheet.rightward(label.span), None), next(self.sheet.downward(label.span), None)]
-        counts_days = any(_days_in(each.folded) for each in nearby if each)
+        counts_days = any(days_in(each.folded) for each in nearby if each)
         return not counts_days and any(
             len(each.text) < 25 and LIKE_A_DATE.search(each.folded) for each in nearby if each
         )
@@ -159,10 +161,10 @@ class Dating:
 
 
 def _term_days(sheet: Sheet) -> set[int]:
-    return {days for line in sheet.ends for days in _days_in(line.folded)}
+    return {days for line in sheet.ends for days in days_in(line.folded)}
 
 
-def _days_in(folded: str) -> list[int]:
+def days_in(folded: str) -> list[int]:
     units = vocabulary.lexicon("units")
     counts = DAYS.findall(folded)
     return [int(net or count) for net, count, word in counts if net or "days" in units.concepts_of(word)]

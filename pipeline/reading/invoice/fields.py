@@ -3,14 +3,23 @@
 from decimal import Decimal
 
 from pipeline.reading.evidence import Finding, found
-from pipeline.reading.invoice import adjustments, currency, kind, payment, references, tax_ids, tax_lines
+from pipeline.reading.invoice import (
+    adjustments,
+    bank,
+    currency,
+    kind,
+    references,
+    settlement,
+    tax_ids,
+    tax_lines,
+)
+from pipeline.reading.invoice.bank import ScannedCode
 from pipeline.reading.invoice.dating import Dating
 from pipeline.reading.invoice.figures import figures_of, rates_in
 from pipeline.reading.invoice.lines import Lines
 from pipeline.reading.invoice.parties import Parties
-from pipeline.reading.invoice.payment import ScannedCode
 from pipeline.reading.invoice.reckoning import Reckoner
-from pipeline.reading.invoice.totals import Totals
+from pipeline.reading.invoice.totals import Totals, in_other_currency
 from pipeline.reading.layout.sheet import Sheet
 from pipeline.reading.results import Hints
 from pipeline.reading.values import currencies
@@ -20,7 +29,7 @@ def read(sheet: Sheet, hints: Hints) -> dict[str, Finding]:
     lines = Lines(sheet)
     table = lines.extent
     totals = _totals(sheet, lines)
-    code = payment.scanned_code(sheet)
+    code = bank.scanned_code(sheet)
     paper = found(hints.document_type, None, told=1.0) if hints.document_type else kind.read(sheet, totals)
     paper_kind = paper.value if paper.value in references.BY_TYPE else "other"
     parties = Parties(sheet, table, hints.own_names, code.content.payee if code else "")
@@ -30,15 +39,15 @@ def read(sheet: Sheet, hints: Hints) -> dict[str, Finding]:
         "revision_marker": references.revision_marker(sheet),
         "vendor_name": parties.vendor_finding,
         "buyer_name": parties.buyer_finding,
-        **tax_ids.read(sheet, parties, table, hints.own_tax_ids),
         **totals.findings(),
         **adjustments.read(totals.reckoner, totals.best),
         "currency": _currency(sheet, totals, lines, code),
         "line_items": lines.finding(),
         "tax_lines": tax_lines.read(totals.reckoner, totals.best),
     }
+    fields |= tax_ids.read(sheet, parties, table, hints.own_tax_ids, fields["invoice_number"].value)
     fields |= Dating(sheet, lines.taken, paper_kind, fields["currency"].value).findings()
-    fields |= _references(sheet, table, fields["invoice_number"].value)
+    fields |= _references(sheet, table, paper_kind, fields["invoice_number"].value)
     fields |= _payment(sheet, table, fields, code)
     _doubt_amounts(fields, totals, code)
     if other := references.other_number(sheet, table):
@@ -65,18 +74,21 @@ def _currency(sheet: Sheet, totals: Totals, lines: Lines, code: ScannedCode | No
     best = totals.best
     places = [best.total, *totals.reckoner.by_amount[best.total.amount]] if best else []
     finding = currency.read(sheet, places, lines.heading)
+    if best and totals.rival and in_other_currency(totals.rival, best.total):
+        finding.doubt("A total is printed in another currency too.")
     if code and code.content.currency in currencies.CODES and (finding.doubts or not finding.chosen):
         return Finding(code.candidate(code.content.currency), signals={"score": 6.0, "margin": 6.0})
     return finding
 
 
-def _references(sheet: Sheet, table: set[int], number: str | None) -> dict[str, Finding]:
+def _references(sheet: Sheet, table: set[int], paper_kind: str, number: str | None) -> dict[str, Finding]:
+    adjusts = {"original_number": 3.5} | references.ADJUSTED.get(paper_kind, {})
     account = references.reference(sheet, {"account_number": 3.0, "account": 2.0}, table, number)
     if (
         account.chosen
         and account.span
         and account.chosen.evidence["label"] < 3
-        and payment.near_bank(sheet, account.span)
+        and bank.near_bank(sheet, account.span)
     ):
         account = Finding()
     return {
@@ -85,23 +97,26 @@ def _references(sheet: Sheet, table: set[int], number: str | None) -> dict[str, 
         ),
         "shipment_reference": references.reference(sheet, {"shipment_reference": 3.0}, table, number),
         "account_number": account,
+        "original_number": references.reference(sheet, adjusts, table, number),
     }
 
 
 def _payment(
     sheet: Sheet, table: set[int], fields: dict[str, Finding], code: ScannedCode | None
 ) -> dict[str, Finding]:
-    account = payment.bank_account(sheet, table, code)
     total, due, paid = (fields[name].value for name in ("total", "amount_due", "prepaid_amount"))
-    nothing_due = bool(total) and (due == 0 or (paid == total and not due))
+    is_receipt = fields["document_type"].value == "receipt"
+    nothing_due = bool(total) and (
+        due == 0 or (paid == total and not due) or (is_receipt and not fields["due_date"].value)
+    )
+    way = settlement.read(sheet, nothing_due=nothing_due, asks=bool(due))
+    account = bank.account(sheet, table, code, debited=way.value == "direct_debit")
     return {
-        "reverse_charge": payment.reverse_charge(sheet, fields["tax"].value),
-        "payment_terms": payment.terms(sheet, table),
-        "settlement": payment.settlement(
-            sheet, fields["document_type"].value, nothing_due, bool(account.chosen)
-        ),
+        "reverse_charge": settlement.reverse_charge(sheet, fields["tax"].value),
+        "payment_terms": settlement.terms(sheet, table),
+        "settlement": found("transfer", None) if account.chosen and not way.chosen else way,
         "bank_account": account,
-        "payment_reference": payment.payment_reference(sheet, code),
+        "payment_reference": bank.reference(sheet, code),
     }
 
 

@@ -1,5 +1,6 @@
 """Which kind of paper a document is, from its title and its build."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -16,58 +17,57 @@ TITLES = {
     "receipt": "receipt",
     "other_document": "other",
 }
-NUMBER_LABELS = {"invoice_number": "invoice", "credit_number": "credit_note", "receipt_number": "receipt"}
+NUMBER_LABELS = ("invoice_number", "credit_number", "receipt_number")
 SPECIFIC = ("credit_note", "debit_note", "proforma_invoice")
 """These papers often say "invoice" too, while an invoice seldom says them."""
 LEANINGS = dict.fromkeys(SPECIFIC, 1.0) | {"other": -0.7, "receipt": -0.3}
+MOST_TITLES = 20
 WORD = re.compile(r"(?<![\w/-])[^\W\d_]{3,}(?![\w/-])")
 
 
-def titles(sheet: Sheet) -> Iterator[tuple[Label, str, float]]:
-    """The labels that could be the title, each with its type and how much it looks like one."""
-    labels = [(label, kind) for concept, kind in TITLES.items() for label in sheet.labelled(concept)]
-    for concept in NUMBER_LABELS:
-        for label in sheet.labelled(concept)[:20]:
-            # "Credit note No. 12" is a title too.
-            lead = [each for each in _titles_within(label) if each in TITLES]
-            labels += [(label, TITLES[each]) for each in lead]
-    for label, kind in labels:
-        if (depth := sheet.depth(label.span)) < 1.5:
-            yield label, kind, _prominence(sheet, label, depth)
-
-
 def read(sheet: Sheet, totals: Totals) -> Finding:
-    best: dict[str, Candidate] = {}
-    for label, kind, prominence in titles(sheet):
-        # "Invoice / Credit note" heads a form that serves for both.
-        bonus = 0.0 if "/" in label.span.phrase.text and kind in SPECIFIC else LEANINGS.get(kind, 0.0)
-        points = prominence + bonus if prominence > 1 else prominence / 2
-        candidate = Candidate(kind, label.span, None, {"title": points})
-        if kind not in best or candidate.score > best[kind].score:
-            best[kind] = candidate
-    other = best.get("other")
-    if (
-        other
-        and other.span
-        and any(
-            each.span and each.score > 1.5 and each.span.size >= other.span.size
-            for each in best.values()
-            if each is not other
-        )
-    ):
-        # "Delivery note" and "Order" are labels on an invoice too, but then in no larger type than its title.
-        other.evidence["title"] /= 2
+    best = _best_titles(sheet)
     for kind, name, points in _build(sheet, totals):
         best.setdefault(kind, Candidate(kind, None)).evidence[name] = points
-    finding = choose(best.values(), least=-99)
-    titled = finding.chosen and finding.chosen.evidence.get("title", 0.0) > 1
-    finding.signals["labelled"] = float(bool(titled))
-    if finding.value == "other":
-        return finding.doubt("This does not look like an invoice, a credit note or a receipt.")
+    finding = choose(best.values(), least=-math.inf)
+    titled = bool(finding.chosen and finding.chosen.evidence.get("title", 0.0) > 1)
+    finding.signals["labelled"] = float(titled)
+    finding.doubt(
+        "This does not look like an invoice, a credit note or a receipt.", when=finding.value == "other"
+    )
     return finding.doubt(
         "The total is negative, so this is taken for a credit note, though its title does not say so.",
         when=finding.value == "credit_note" and not titled,
     )
+
+
+def _best_titles(sheet: Sheet) -> dict[str, Candidate]:
+    best: dict[str, Candidate] = {}
+    for label, kind in _titles(sheet):
+        if (depth := sheet.depth(label.span)) < 1.5:
+            points = prominence(sheet, label, depth)
+            # "Invoice / Credit note" heads a form that serves for both.
+            leaning = 0.0 if "/" in label.span.phrase.text and kind in SPECIFIC else LEANINGS.get(kind, 0.0)
+            title = Candidate(
+                kind, label.span, None, {"title": points + leaning if points > 1 else points / 2}
+            )
+            best[kind] = max(best.get(kind, title), title, key=lambda each: each.score)
+    sizes = [
+        each.span.size for kind, each in best.items() if kind != "other" and each.span and each.score > 1.5
+    ]
+    if (other := best.get("other")) and other.span and other.span.size <= max(sizes, default=0.0):
+        # "Delivery note" is a label on an invoice too, but then in no larger type than its title.
+        other.evidence["title"] /= 2
+    return best
+
+
+def _titles(sheet: Sheet) -> Iterator[tuple[Label, str]]:
+    for concept, kind in TITLES.items():
+        yield from ((label, kind) for label in sheet.labelled(concept)[:MOST_TITLES])
+    for concept in NUMBER_LABELS:
+        for label in sheet.labelled(concept)[:MOST_TITLES]:
+            # "Credit note No. 12" is a title too.
+            yield from ((label, TITLES[each]) for each in sorted(_titles_within(label)) if each in TITLES)
 
 
 def _titles_within(label: Label) -> frozenset[str]:
@@ -75,7 +75,7 @@ def _titles_within(label: Label) -> frozenset[str]:
     return vocabulary.lexicon("labels").concepts_of(re.sub(r"\W*(?:\w+|#)$", "", label.span.folded))
 
 
-def _prominence(sheet: Sheet, label: Label, depth: float) -> float:
+def prominence(sheet: Sheet, label: Label, depth: float) -> float:
     span = label.span
     known = sheet.labels_within(span.phrase)
     others = [
@@ -84,7 +84,7 @@ def _prominence(sheet: Sheet, label: Label, depth: float) -> float:
         if not any(each.span.start < word.end() and word.start() < each.span.end for each in known)
     ]
     alone = (2.5, 1.7, 0.9)[len(others)] if len(others) < 3 else 0.2
-    if any(map(str.isdigit, span.after)) or span.after.lstrip().startswith(":"):
+    if (any(map(str.isdigit, span.after)) or ":" in span.after) and span.size < 1.25 * sheet.body_size:
         alone *= 0.65
     large = min(max(span.size / sheet.body_size - 1, 0.0) * 3, 2.0)
     return (alone + (large + 0.3 * span.words[0].bold) * (len(others) < 4)) * (1.0 if depth < 0.5 else 0.6)

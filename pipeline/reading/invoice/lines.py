@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -75,11 +76,13 @@ class Lines:
                 shapes.setdefault(tuple(column.concepts for column in heading.columns), []).append(rows)
         parts = [rows for each in shapes.values() for rows in each]
         yield [row for rows in parts for row in _until_sum(rows)]
-        for table in shapes.values():
+        for shape, table in shapes.items():
             yield [row for rows in table for row in _until_sum(rows)]
             whole = [row for rows in table for row in rows]
             cuts = [n for n, row in enumerate(whole) if row.after_sum and n][:MOST_SECTIONS]
             yield from (whole[:cut] for cut in (*cuts, len(whole), len(_until_sum(table[0]))))
+            if not any("amount" in concepts for concepts in shape):
+                yield [_extended(row) for row in _until_sum(whole)]
             # Stray figures under the table, in a footer or a note, that no sum cut off.
             sure = [n for n, row in enumerate(whole) if row.multiplies]
             if sure and sure[-1] + 1 < len(whole):
@@ -110,6 +113,15 @@ def _lists_goods(heading: tables.Heading) -> bool:
     if "quantity" in said:
         return bool(said & {"amount", "unit_price", "description"})
     return bool(said & {"description", "sku", "position"} and said & {"amount", "unit_price"})
+
+
+def _extended(row: Row) -> Row:
+    """For a table that prints a quantity and a price, and leaves their product to the reader."""
+    quantity, price = row.value("quantity"), row.figures["amount"]
+    if not quantity or "unit_price" in row.figures:
+        return row
+    amount = price._replace(number=price.number._replace(value=quantity * price.number.value))
+    return replace(row, figures=row.figures | {"unit_price": price, "amount": amount})
 
 
 def _until_sum(rows: list[Row]) -> list[Row]:

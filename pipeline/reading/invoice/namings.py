@@ -27,7 +27,12 @@ CAPITALISED_RUN = re.compile(r"(?:(?:[A-ZÀ-Þ][\w'&-]*|[A-Z]\.|&),? ){1,6}$")
 NOTICE = re.compile(r"(?:copyright|©|\(c\)|[\s,.-]|\d{4})+")
 TITLES = frozenset({"invoice", "receipt", "credit_note"})
 PAPERWORK = TITLES | {"invoice_number", "date", "invoice_date"}
-NO_NAME = re.compile(r"(?<!^)\d{3}|\d[.,]\d|%|^(?:mrs?|ms|herrn?|frau|(?:company )?name)\.?$|^[(\[].*[)\]]$")
+TOWN = re.compile(r", [a-z .]{2,20},? \d{5,6}(?:-\d{4})?\W*(?:usa?|united states)?$")
+"""What follows a town's name: ", Ohio 45801"."""
+YEAR_IN_NAME = re.compile(r"(?<=[a-z] )(?:19|20)\d\d(?= [a-z])")
+NO_NAME = re.compile(
+    r"^no\W*\d|(?<!^)(?<!\d)\d{3}|\d[.,]\d|%|^(?:mrs?|ms|herrn?|frau|(?:company )?name)\.?$|^[(\[].*[)\]]$"
+)
 JOINERS = frozenset({"and", "und", "for", "the", "von", "van", "der", "des", "del", "für"})
 LONGEST_NAME = 80
 
@@ -69,7 +74,7 @@ def role_of(sheet: Sheet, phrase: Span) -> tuple[str, Span | None, int]:
     """The role whose label heads a phrase's block, that label, and how many lines come between."""
     beside = _label_beside(sheet, phrase)
     start = beside.span.phrase if beside and not beside.concepts & set(ROLES) else phrase
-    block = [phrase, *islice(sheet.upward(start, ems=4.2), 7)]
+    block = [phrase, *islice(sheet.upward(start, ems=5.5), 7)]
     for rank, words in enumerate(block):
         label = _leading_label(sheet, words) or _label_beside(sheet, words)
         role = next((each for each in ROLES if label and each in label.concepts), None)
@@ -89,7 +94,7 @@ def _parts_blocks(sheet: Sheet, upper: Span, lower: Span) -> bool:
 
 
 def is_address(sheet: Sheet, span: Span) -> bool:
-    text = span.folded
+    text = YEAR_IN_NAME.sub("", span.folded)
     if any(span.holds(each.span) for each in sheet.dates[span.line.index]):
         return False
     labels = sheet.labels_within(span)
@@ -139,7 +144,7 @@ def _in_sentence(sheet: Sheet, phrase: Span, start: int) -> Iterator[Naming]:
     ]
     for cue in cues:
         rest = Span(line, cue.span.end, phrase.end).trimmed(PUNCTUATION) if not cue.closes else None
-        if rest and (head := _head(rest)) and _is_name(sheet, head):
+        if rest and not rest.text[0].islower() and (head := _head(rest)) and _is_name(sheet, head):
             yield Naming(
                 head, head.text, "maker" if "maker" in cue.concepts else "payee", cue.span, in_sentence=True
             )
@@ -188,7 +193,7 @@ def _wrapped(sheet: Sheet, head: Span) -> Span | None:
 
 
 def _is_name(sheet: Sheet, span: Span) -> bool:
-    text, folded = span.text, span.folded
+    text, folded = span.text, YEAR_IN_NAME.sub("", span.folded)
     letters = len(LETTER.findall(text))
     if letters < max(2, len(text) / 2) or len(text) > LONGEST_NAME or re.search(r"\S@\S+\.|www\.|:", folded):
         return False
@@ -200,7 +205,13 @@ def _is_name(sheet: Sheet, span: Span) -> bool:
         return (
             form.start() > 1 and len(words) <= 10 and lower <= 4 * text[0].isupper() + 1 and not in_sentence
         )
-    if len(words) > 8 or lower > max(len(words) / 2, 1) or text[-1] in "!?%" or letters < 3:
+    if (
+        len(words) > 8
+        or lower > max(len(words) / 2, 1)
+        or text[-1] in "!?%"
+        or letters < 3
+        or TOWN.match(span.after)
+    ):
         return False
     known = sum(len(each.span.text) for each in labels if not each.concepts <= {"attention", "name"})
     if (
@@ -210,7 +221,9 @@ def _is_name(sheet: Sheet, span: Span) -> bool:
         or is_address(sheet, span)
     ):
         return False
-    if any(each.concepts & PAPERWORK and len(each.span.text) > 3 for each in labels):
+    if any(each.concepts & PAPERWORK and len(each.span.text) > 3 for each in labels) or (
+        labels and labels[0].concepts & {"tax_id", "bank_account"} and labels[0].span.start == span.start
+    ):
         return False
     captions = sum(end - start for start, end, *_ in vocabulary.lexicon("sums").scan(folded))
     return captions < 0.6 * len(text) and not NO_NAME.search(folded) and not (text.islower() and "." in text)

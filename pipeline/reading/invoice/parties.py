@@ -52,6 +52,8 @@ POINTS = {
     "return address": (1.5, -2.0),
     "contacts": (1.0, 0.0),
     "footer": (1.3, -2.5),
+    "small print": (0.9, 0.0),
+    "on a till roll": (1.5, -2.0),
     "repeated": (0.7, 0.0),
     "addressed": (-2.5, 1.5),
     "inside a block": (-1.2, -1.0),
@@ -88,21 +90,28 @@ class Parties:
         self.vendor, self.vendor_finding = _choose(parties, AS_VENDOR, least=0.5)
         others = [each for each in parties if not (self.vendor and _is_same(each, self.vendor))]
         self.buyer, self.buyer_finding = _choose(others, AS_BUYER, least=2.4)
-        # With no buyer in sight, the one name on the page may be the buyer's, under a logo that is a picture.
-        has_buyer = self.buyer or any(label.closes for label in sheet.labelled("buyer"))
-        self.vendor_finding.signals["no other party"] = float(not has_buyer and not sheet.narrow)
-        self.vendor_finding.doubt("No supplier's name was found.", when=not self.vendor)
-        signals = self.vendor_finding.signals
-        alone = (
-            self.vendor
-            and signals["no other party"]
-            and not (signals["anchored"] or {"contacts", "large"} & self.vendor.traits.keys())
+        self._doubt_vendor(sheet)
+        unsure = self.vendor_finding.margin < 1 if not self.buyer else self.buyer_finding.margin < 0.6
+        self.buyer_finding.doubt(
+            "It is not clear which name is the buyer's.", when=unsure and not sheet.narrow
         )
-        self.vendor_finding.doubt("This is the only name found, and it may be the buyer's.", when=alone)
-        is_own = self.vendor and "own" in self.vendor.traits and not self.vendor_finding.signals["anchored"]
-        self.vendor_finding.doubt("This is one of your own entities, but may be the buyer.", when=is_own)
-        unsure = self.buyer and self.buyer_finding.margin < 0.6
-        self.buyer_finding.doubt("Another name could be the buyer's.", when=unsure)
+
+    def _doubt_vendor(self, sheet: Sheet) -> None:
+        finding = self.vendor_finding
+        if not self.vendor:
+            finding.doubt("No supplier's name was found.")
+            return
+        traits, anchored = self.vendor.traits, finding.signals["anchored"]
+        # With no buyer in sight, the one name on the page may be the buyer's, under a logo that is a picture.
+        alone = not (self.buyer or sheet.narrow or any(label.closes for label in sheet.labelled("buyer")))
+        finding.signals["no other party"] = float(alone)
+        finding.doubt(
+            "This is the only name found, and it may be the buyer's.",
+            when=alone and not anchored and not {"contacts", "large"} & traits.keys(),
+        )
+        finding.doubt(
+            "This is one of your own entities, but may be the buyer.", when="own" in traits and not anchored
+        )
 
     def _traits(self, party: Party) -> Traits:
         name, legal = party.fullest.name, party.fullest.legal
@@ -145,6 +154,11 @@ def _choose(parties: list[Party], points: Traits, least: float) -> tuple[Party |
             "repeated": traits["repeated"],
             "anchored": min(sum(traits[name] for name in ANCHORS), 2.0) / 2,
             "letterhead": traits["first"] * max(traits["address"], traits["contacts"]),
+            "runs on": float(
+                not traits["legal form"]
+                and not traits["return address"]
+                and len(chosen.fullest.span.after.strip(" .,")) > 3
+            ),
             "labelled": max(traits["seller"], traits["buyer"]),
         }
     return chosen, finding

@@ -255,14 +255,13 @@ class Reckoner:
 
     def _demote_parts(self, found: list[Reckoning]) -> None:
         """The sum for one rate or one section closes too, but a greater total takes it in."""
-        closed = {each.total.amount for each in found if each.closes and each.tax}
+        closed = {each.total.amount for each in found if each.closes}
         called = {each.amount for each in self.saying("total", 1.2)}
         parts = (closed | called) - {ZERO, *(each.amount for each in self.saying("previous"))}
-        demoted: set[Decimal] = set()
-        for size in (2, 3):
-            for group in combinations(sorted(parts)[-12:], size):
-                if sum(group) in called and not closed.isdisjoint(group):
-                    demoted.update(group)
+        groups = (group for size in (2, 3) for group in combinations(sorted(parts)[-12:], size))
+        demoted = {
+            each for group in groups if sum(group) in called and closed.intersection(group) for each in group
+        }
         for each in found:
             if each.total.amount in demoted:
                 each.evidence["part"] = -5.0

@@ -32,6 +32,12 @@ BY_TYPE = {
     "receipt": {"receipt_number": 3.8, "receipt": 2.8, "invoice": 2.8, "order_number": 0.6},
     "other": {"other_document": 3.5, "order_number": 2.0, "shipment_reference": 2.0, "invoice_number": 1.0},
 }
+ADJUSTED = {
+    "credit_note": {"invoice_number": 3.0, "invoice": 2.6},
+    "debit_note": {"invoice_number": 3.0, "invoice": 2.6},
+    "invoice": {"proforma_invoice": 2.6},
+}
+"""By a document's type, the labels under which it names the paper that it adjusts or settles."""
 TITLES = frozenset(BY_TYPE)
 BARE = frozenset({"number", "reference"})
 RUNS_ON = re.compile(r" ?[^\s,;)(]*\d| [a-z]{1,3}$|[^\s,;.:)]")
@@ -146,7 +152,9 @@ def _as_own_number(sheet: Sheet, label: Label, candidate: Candidate) -> Candidat
     span, evidence = candidate.span, candidate.evidence
     assert span
     evidence["is the title"] = 1.0 * bool(label.concepts & TITLES and span.size > 1.25 * sheet.body_size)
-    evidence["place"] = 0.3 * (sheet.depth(span) < 0.45)
+    evidence["place"] = (
+        0.3 if sheet.depth(span) < 0.45 else -1.0 * (evidence["label"] < 3.5 and not sheet.narrow)
+    )
     evidence["form"] = -1.5 * (len(span.text) < 2 or bool(re.fullmatch(r"\d+[.,]\d\d", span.text)))
     if label.concepts & BARE:
         # A bare "No." is the document's when it stands by the title or the date, and not in an address.

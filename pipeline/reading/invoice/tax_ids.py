@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from pipeline.reading.evidence import Candidate, Finding, choose
-from pipeline.reading.invoice.namings import role_of
+from pipeline.reading.invoice.namings import PARTIES, role_of
 from pipeline.reading.invoice.parties import Parties, Party
 from pipeline.reading.layout.labelled import label_above, label_before, values_of
 from pipeline.reading.layout.lines import Span
@@ -35,8 +35,11 @@ class TaxId(NamedTuple):
     """None for a form whose check digits are not known."""
 
 
-def read(sheet: Sheet, parties: Parties, table: Collection[int], own: Collection[str]) -> dict[str, Finding]:
-    printed = list(_printed(sheet, table))
+def read(
+    sheet: Sheet, parties: Parties, table: Collection[int], own: Collection[str], number: str | None
+) -> dict[str, Finding]:
+    """`number` is the document's own, which may look like a tax number by chance."""
+    printed = [each for each in _printed(sheet, table) if each.span.text != number]
     sides = {id(each): _side(sheet, parties, each, own) for each in printed}
     findings, taken = {}, None
     for name, sign in (("vendor_tax_id", 1), ("buyer_tax_id", -1)):
@@ -53,9 +56,11 @@ def read(sheet: Sheet, parties: Parties, table: Collection[int], own: Collection
         ]
         findings[name] = finding = choose(candidates)
         taken = finding.value
+        if finding.chosen and parties.vendor_finding.margin < 1 and finding.chosen.evidence["side"] < 5:
+            finding.doubt("It is not clear which party is the issuer, and so whose tax number this is.")
         if chosen := next((each for each in printed if each.span is finding.span), None):
             finding.signals["proved"] = float(bool(chosen.valid))
-            finding.doubt("The check digits of this tax number are wrong.", when=chosen.valid is False)
+            finding.dispute("The check digits of this tax number are wrong.", when=chosen.valid is False)
             rivals = [
                 each
                 for each in finding.rivals
@@ -106,34 +111,22 @@ def _side(sheet: Sheet, parties: Parties, tax_id: TaxId, own: Collection[str]) -
         return -5.0 if "buyer_tax_id" in concepts else 5.0
     if any(identifiers.same_tax_id(tax_id.value, each) for each in own):
         return 6.0 if parties.vendor and "own" in parties.vendor.traits else -6.0
-    span = tax_id.span
-    anchor = tax_id.label.span.phrase if tax_id.label else span.phrase
+    anchor = tax_id.label.span.phrase if tax_id.label else tax_id.span.phrase
     for words in (anchor, *islice(sheet.upward(anchor, ems=3.6), 9)):
         for party, side in ((parties.vendor, 3.0), (parties.buyer, -3.0)):
-            if _names(party, words):
+            if party and any(words.holds(each.span) for each in (*party.namings, *party.aliases)):
                 return side
-    role = role_of(sheet, anchor)[0]
-    if role in ("seller", "buyer", "ship_to"):
+    if (role := role_of(sheet, anchor)[0]) in PARTIES:
         return 3.0 if role == "seller" else -3.0
-    if sheet.in_footer(span):
+    if sheet.in_footer(anchor):
         return 2.5
-    return (
-        -1.0
-        if _lines_below(parties.buyer, span) < min(_lines_below(parties.vendor, span), 7)
-        and _lines_below(parties.vendor, span) > 7
-        and _under(parties.buyer, anchor)
-        else 1.0
+    return -1.0 if _is_near(parties.buyer, anchor) and not _is_near(parties.vendor, anchor) else 1.0
+
+
+def _is_near(party: Party | None, span: Span) -> bool:
+    """A few lines under one of its names, on the same side of the page."""
+    return any(
+        0 <= span.line.index - each.span.line.index < 7
+        and abs(each.span.x0 - span.x0) < span.line.page.width / 2.5
+        for each in (party.namings if party else ())
     )
-
-
-def _names(party: Party | None, words: Span) -> bool:
-    return bool(party) and any(words.holds(each.span) for each in party.namings)
-
-
-def _lines_below(party: Party | None, span: Span) -> int:
-    distances = [span.line.index - each.span.line.index for each in party.namings] if party else []
-    return min((each for each in distances if each >= 0), default=99)
-
-
-def _under(party: Party | None, span: Span) -> bool:
-    return bool(party) and abs(party.fullest.span.x0 - span.x0) < span.line.page.width / 2.5

@@ -21,6 +21,7 @@ class Totals:
         self.reckoner = reckoner
         self.reckonings = reckoner.reckonings()[:60]
         self.best = self.reckonings[0] if self.reckonings else None
+        self.rival = self._rival_total(self.best) if self.best else None
 
     @property
     def negative(self) -> bool:
@@ -36,7 +37,7 @@ class Totals:
         for finding in findings.values():
             if "margin" in finding.signals:
                 finding.signals |= signals
-            if finding.chosen and (rival := self._rival_total(best)):
+            if finding.chosen and (rival := self.rival):
                 finding.doubt(f"Another total, {rival.amount:,}, is printed too.")
         return findings
 
@@ -86,7 +87,7 @@ class Totals:
             and (each.amount > best.gross or (each.says("total") >= said and not each.says("due")))
         ]
         if best.closes and "lines" in best.evidence:
-            called = [each for each in called if not _in_other_currency(each, best.total)]
+            called = [each for each in called if not in_other_currency(each, best.total)]
         return next(
             (each for each in (*racing, *called) if each.amount and each.amount not in explained), None
         )
@@ -102,7 +103,20 @@ class Totals:
             for paid in reckoner.saying("paid")
         }
         ways = {step + sign * shift for step in steps for shift in shifts for sign in (1, -1)}
-        parts = {each.total.amount for each in self.reckonings if "part" in each.evidence}
+        parts = {
+            each.total.amount
+            for each in self.reckonings
+            if "part" in each.evidence and not best.total.says("due")
+        }
+        # The rows of a grid stand over its total.
+        parts |= {
+            each.amount
+            for each in reckoner.figures
+            if each.amount < best.gross
+            and each.caption
+            and each.caption.line is not each.span.line
+            and best.closes
+        }
         return {
             best.total.amount,
             best.tax,
@@ -178,7 +192,7 @@ def _stands_alone(figure: Figure) -> bool:
     return figure.number.money and len(figure.span.phrase.text) < PROSE
 
 
-def _in_other_currency(figure: Figure, total: Figure) -> bool:
+def in_other_currency(figure: Figure, total: Figure) -> bool:
     return bool(figure.currencies and total.currencies and figure.currencies.isdisjoint(total.currencies))
 
 

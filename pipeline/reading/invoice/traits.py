@@ -14,24 +14,23 @@ HEAD = 0.42
 class Places:
     def __init__(self, sheet: Sheet, namings: list[Naming]) -> None:
         self.sheet = sheet
-        self.named = {(each.span.line.index, each.span.phrase.start) for each in namings}
+        self.named = {(each.span.line.index, each.span.phrase.start): each for each in namings}
         self.blocks = {each: self._block(each) for each in namings if not each.in_sentence}
-        # Stray marks and slogans may stand above the issuer's name, but they have no address under them.
         free = [each for each in self.blocks if each.role in ("", "seller") and sheet.depth(each.span) < HEAD]
-        self.leading = [
-            each for each in free if each.legal or self._address_rank(each) is not None or self._size(each)
-        ][:2] or free[:1]
+        self.leading = list(islice(filter(self._heads_letter, free), 2)) or free[:1]
 
     def traits(self, naming: Naming) -> Traits:
         traits = {"footer": float(self.sheet.in_footer(naming.span)), **_of_role(naming)}
         if naming.in_sentence:
-            return traits
+            return traits | {"small print": float(naming.legal and traits["footer"])}
         span, depth = naming.span, self.sheet.depth(naming.span)
         below = self.blocks[naming]
         above = next(self.sheet.upward(span.phrase, ems=1.9), None)
         address = self._address_rank(naming)
         return_address = self._has_return_address(naming)
-        heads_block = naming.legal or (naming.role and not naming.rank)
+        in_window = bool(above and depth < HEAD and address is not None and self._is_sender_line(above))
+        saluted = any(map(self._salutes, filter(None, (above, span, *below[:1]))))
+        heads_block = in_window or naming.legal or (naming.role and not naming.rank)
         return traits | {
             "first": (1.0, 0.4)[self.leading.index(naming)] if naming in self.leading else 0.0,
             "large": self._size(naming) * (depth < HEAD),
@@ -41,20 +40,37 @@ class Places:
             ),
             "return address": float(return_address),
             "contacts": float(any(map(self._is_contact, below))),
-            "addressed": float(
-                not return_address and any(map(self._salutes, filter(None, (above, span, *below[:1]))))
-            ),
+            "addressed": float(not return_address and (saluted or in_window)),
+            "on a till roll": float(self.sheet.narrow and naming.legal and depth < HEAD),
+            "small print": float(naming.legal and traits["footer"]),
             "in the body": float(
                 depth > HEAD and not naming.role and address is None and not traits["footer"]
             ),
             "inside a block": float(bool(above and not heads_block and self._continues(above, span))),
         }
 
+    def _heads_letter(self, naming: Naming) -> bool:
+        """Stray marks and slogans may stand above the issuer's name, but with no address under them."""
+        above = next(self.sheet.upward(naming.span.phrase, ems=1.9), None)
+        if naming.legal or self._size(naming) > 0.3:
+            return True
+        has_details = self._address_rank(naming) is not None or any(
+            map(self._is_contact, self.blocks[naming][:3])
+        )
+        return has_details and not (above and is_address(self.sheet, above))
+
+    def _is_sender_line(self, above: Span) -> bool:
+        """The line over an envelope's window, so what stands under it is the addressee."""
+        naming = self.named.get((above.line.index, above.start))
+        return naming is not None and self._has_return_address(naming) and not self.sheet.narrow
+
     def _block(self, naming: Naming) -> list[Span]:
         return list(islice(self.sheet.downward((naming.second or naming.span).phrase, ems=2.8), 6))
 
     def _size(self, naming: Naming) -> float:
-        return min(max(naming.span.size / self.sheet.body_size - 1.15, 0.0) * 2, 1.0)
+        return min(
+            max(naming.span.size / self.sheet.body_size - 1.15, 0.0) * 2, 0.7 if self.sheet.narrow else 1.0
+        )
 
     def _address_rank(self, naming: Naming) -> int | None:
         """How many lines stand between a name and the address under it."""
@@ -83,7 +99,11 @@ class Places:
     def _salutes(self, span: Span) -> bool:
         labels = self.sheet.labels_within(span)
         opens = bool(labels) and labels[0].span.start == span.start
-        return opens and "attention" in labels[0].concepts and not self.sheet.narrow
+        return (
+            opens
+            and ("attention" in labels[0].concepts or span.folded == "address:")
+            and not self.sheet.narrow
+        )
 
 
 def _of_role(naming: Naming) -> Traits:

@@ -1,6 +1,8 @@
 """Lines with no heading over them, as on a till roll: the priced lines that add up to the sum under them."""
 
-from itertools import accumulate
+import re
+from collections.abc import Iterator
+from decimal import Decimal
 
 from pipeline.reading.invoice.captions import ends_table, roles_of
 from pipeline.reading.invoice.cells import is_unit
@@ -10,30 +12,43 @@ from pipeline.reading.invoice.rows import Row
 from pipeline.reading.layout.lines import Line
 from pipeline.reading.layout.sheet import PrintedNumber, Sheet
 
-TAX_CODE_LENGTH = 4
-"""What may follow a price on its line."""
+TAIL = re.compile(r"\s*(?:\S{0,3}|[\d.,]+ ?%)\s*")
+"""What may follow a price on its line: a tax code or a rate."""
 
 
 def rows_of(sheet: Sheet) -> list[Row]:
     rows: list[Row] = []
-    for line in sheet.lines:
-        priced = [each for each in sheet.numbers[line.index] if each.number.money]
-        if not priced or len(line.text[priced[-1].span.end :].strip()) > TAX_CODE_LENGTH:
-            continue
-        last = priced[-1]
-        caption = caption_of(sheet, last.span)
+    # By the sum of the rows so far, the row that came next: a difference of two sums names a run of rows.
+    running, added = {Decimal(0): 0}, Decimal(0)
+    for line, amount in _priced_lines(sheet):
+        caption = caption_of(sheet, amount.span)
         roles = roles_of(caption.folded, line.page.ocr) if caption else {}
-        if "carried" in roles:
-            continue
-        if not ends_table(roles):
-            rows.append(_row(sheet, line, last))
-            continue
-        sums = list(accumulate(row.figures["amount"].number.value for row in reversed(rows)))
-        if last.number.value and last.number.value in sums:
-            return rows[-1 - sums.index(last.number.value) :]
-        # Tax may stand between the lines and a total that includes it.
-        rows = rows if max(roles, key=roles.__getitem__) in ("tax", "rounding") else []
+        row, value = _row(sheet, line, amount), amount.number.value
+        run = rows[running[added - value] :] if value and added - value in running else []
+        is_sum = ends_table(roles) and not row.multiplies
+        if run and (
+            is_sum
+            or (
+                not row.multiplies
+                and (len(run) > 2 or any(each.multiplies for each in run))
+                and run[0] is rows[0]
+            )
+        ):
+            return run
+        if is_sum and max(roles, key=roles.__getitem__) not in ("tax", "rounding"):
+            rows, running, added = [], {Decimal(0): 0}, Decimal(0)
+        elif not is_sum and "carried" not in roles:
+            running.setdefault(added, len(rows))
+            rows.append(row)
+            added += value
     return []
+
+
+def _priced_lines(sheet: Sheet) -> Iterator[tuple[Line, PrintedNumber]]:
+    for line, printed in zip(sheet.lines, sheet.numbers, strict=True):
+        priced = [each for each in printed if each.number.money]
+        if priced and TAIL.fullmatch(line.text, priced[-1].span.end):
+            yield line, priced[-1]
 
 
 def _row(sheet: Sheet, line: Line, amount: PrintedNumber) -> Row:

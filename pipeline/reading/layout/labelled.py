@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import LETTER, PUNCTUATION, Label, Sheet
+from pipeline.reading.values import currencies
 
 CODE = re.compile(
     r"(?:(?P<prefix>[^\W\d_]{1,5})[-/]? )?(?=[\w./#-]*\d)[^\W_][\w./#-]*(?:(?: ?[/-] | /|(?<=[/-]) )[A-Z]*\d[\w./-]*)*"
@@ -20,7 +21,8 @@ OWN_PREFIX = re.compile(r"(?:PO|INV|DC|BL)[-/]?\d")
 LEAD_IN = re.compile(
     r"(?:\([^()]{1,40}\)|(?:no|nr|n|c|num|number|nummer)(?![\w/-])|no(?=\d))[\s.:#-]*|[\s.:#(\[]+"
 )
-AND_DATE = re.compile(r"(?:[/&]|and|und|et) ?(?:date|dt|datum|data|fecha)\W*")
+MORE_LABEL = re.compile(r"(?:[/&]|and |und |et )\D*|[^\da-z]*[\u0370-\u1fff\u2e80-\ud7ff][^\da-z]*")
+"""The label goes on, as in "No. & Date", or is said again in another script."""
 FAR_EMS = 22
 
 
@@ -49,7 +51,7 @@ def _beside(sheet: Sheet, label: Label) -> Placed | None:
     anchor = label.span
     for span in islice(sheet.rightward(anchor), 3):
         rest = _past_lead_in(span)
-        if rest and not _repeats(sheet, label, rest) and not AND_DATE.fullmatch(rest.folded):
+        if rest and not _repeats(sheet, label, rest) and not MORE_LABEL.fullmatch(rest.folded + rest.after):
             if span.line is anchor.line and span.start <= anchor.end + len(anchor.after):
                 return Placed(rest, "inline")
             return Placed(rest, "far" if span.x0 - anchor.x1 > FAR_EMS * span.size else "right")
@@ -75,7 +77,7 @@ def code_at(sheet: Sheet, span: Span, *, like_a_date: bool = False) -> Span | No
         is_word = not prefix.isupper() and (
             len(prefix) > 3 or bool(sheet.labels_within(span.part(0, len(prefix))))
         )
-        if is_word or prefix.lower() in NOT_PREFIXES:
+        if is_word or prefix.lower() in NOT_PREFIXES or (currencies.meanings(prefix) and len(prefix) == 3):
             return None
     code = span.part(0, match.end()).trimmed(PUNCTUATION + "/") if match else None
     for printed in sheet.dates[span.line.index] if code else ():

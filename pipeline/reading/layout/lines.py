@@ -79,6 +79,11 @@ class Span:
         return self.x0, min(word.y0 for word in words), self.x1, max(word.y1 for word in words)
 
     @property
+    def legibility(self) -> float:
+        """The OCR confidence of its worst word."""
+        return min(word.confidence for word in self.words)
+
+    @property
     def phrase(self) -> "Span":
         return next(phrase for phrase in self.line.phrases if phrase.end >= self.start)
 

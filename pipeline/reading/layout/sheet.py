@@ -15,7 +15,7 @@ from pipeline.reading.vocabulary import Lexicon
 
 PUNCTUATION = " \t:;.,-=>|*#"
 LETTER = re.compile(r"[^\W\d_]")
-ENDS_IN_WORD = re.compile(r"(?<![\w/-])[^\W\d_]{2,}['.]?[ /-]?$")
+ENDS_IN_WORD = re.compile(r"(?:^| )[^ \d]*[^\W\d_]{2,}['.]?[ -]?$")
 TILL_ROLL_EMS = 32
 END_LINES = 130
 FOOTER = 0.86
@@ -115,6 +115,11 @@ class Sheet:
 
     def labels_within(self, span: Span) -> list[Label]:
         return [label for label in self.labels[span.line.index] if span.holds(label.span)]
+
+    def labels_near(self, span: Span, above: int, below: int) -> list[Label]:
+        """Those on its line, and on that many lines above and below."""
+        index = span.line.index
+        return [label for row in self.labels[max(index - above, 0) : index + below + 1] for label in row]
 
     def depth(self, span: Span) -> float:
         """Pages from the top of the document: 0.5 is the middle of the first."""

@@ -71,7 +71,8 @@ def _opens_table(sheet: Sheet, line: Line, lexicon: Lexicon) -> bool:
     known = sum(each.end - each.start for each in matches) / len(line.text)
     if len(line.phrases) == 1:
         return len(matches) >= 3 and known > 0.6
-    return len({each.concepts for each in matches}) >= 2 and known > 0.3 and line.text.count(":") < 2
+    answered = 1 < line.text.count(":") < len(line.phrases) or len(re.findall(r": \w", line.text)) > 1
+    return len({each.concepts for each in matches}) >= 2 and known > 0.3 and not answered
 
 
 def _with_wrapped_lines(sheet: Sheet, line: Line, lexicon: Lexicon, after: int) -> list[Line]:

@@ -67,6 +67,8 @@ _SIGNS = {
     "BHD": "bd",
     "JOD": "jd",
 }
+MEASURES = frozenset({"FT", "ft", "r", "tl", "rm"})
+"""In these letter cases they are feet and the like."""
 SIGNS = {sign: tuple(codes.split()) for codes, signs in _SIGNS.items() for sign in signs.split()}
 MARK = r"[A-Za-z]{0,3}\$(?:US)?|[€£₹₨¥￥円元₺₽₴₩₪฿₫₱₦]|[^\W\d_]{1,8}\.?"
 """The form of anything that `meanings` may know."""
@@ -82,7 +84,7 @@ def meanings(mark: str) -> tuple[str, ...]:
     """The currencies that a code, sign or name can stand for, likeliest first."""
     if (code := mark.rstrip(".")) in CODES:
         return (code,)
-    return SIGNS.get(mark.lower()) or SIGNS.get(code.lower(), ())
+    return () if code in MEASURES else SIGNS.get(mark.lower()) or SIGNS.get(code.lower(), ())
 
 
 def minor_digits(code: str | None) -> int:

@@ -9,7 +9,7 @@ _SURE_FORMS = "|".join(
     (
         r"g?gmbh(?: ?(?:&|\+|und) ?co\.? ?(?:kg|ohg)(?:aa)?)?|ges\.? ?m\.?b\.?h|mbh|ohg|gbr|kgaa|e\.v|e\.k",
         r"ug(?: \(haftungsbeschränkt\))?|(?:pvt|pty|pte|\(pty\)|\(p\)|co|private)[ .,]{0,3}(?:ltd|limited)",
-        r"ltd|limited|l\.?l\.?c|l\.?l\.?p|plc|pllc|inc|incorporated|corp|corporation|k\.k",
+        r"ltd|limited|l\.?l\.?c|l\.?l\.?p|plc|pllc|inc|incorporated|corp|corporation|k\.k|b\.s\.c",
         r"sdn[ .,]{0,2}bhd|berhad|bhd|s/b|fze|fzco|w\.?l\.?l|pjsc|qpsc",
         r"s\.?a\.?r\.?l|s\.[aà] r\.l|sasu|eurl|s\.?r\.?l\.?s?|s\.p\.a|s\.?n\.?c|s\.a\.s|s\.?l\.?u|s\.a\.u",
         r"s\.?a\.? de c\.?v|s\.a|s\.l|ltda|lda|unipessoal|eireli",
@@ -80,7 +80,7 @@ def owns_domain(name: str, domain: str) -> bool:
     initials = "".join(word[0] for word in words)
     return (
         domain.startswith(key)
-        or (len(key) > 4 and key in domain)
+        or (len(key) > 6 and key in domain)
         or (len(domain) > 3 and key.startswith(domain))
         or (len(words[0]) > 4 and domain.startswith(words[0]) and len(words) > 1 and words[1][:3] in domain)
         or (len(domain) > 2 and initials.startswith(domain))
