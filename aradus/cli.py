@@ -23,11 +23,6 @@ AS_OWNER = {"makemigrations", "migrate", "showmigrations", "sqlmigrate"}
 def main() -> None:
     argv = ["aradus", *sys.argv[1:]]
     command = argv[1] if len(argv) > 1 else "help"
-    if command in STANDALONE:
-        load_command_class(STANDALONE[command], command).run_from_argv(argv)
-        return
-    os.environ["DJANGO_SETTINGS_MODULE"] = "aradus.settings"
-    os.environ["ARADUS_CONNECT_AS"] = "owner" if command in AS_OWNER else "runtime"
     try:
         _run(command, argv)
     except StartupError as error:
@@ -37,6 +32,12 @@ def main() -> None:
 
 
 def _run(command: str, argv: list[str]) -> None:
+    if command in STANDALONE:
+        os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+        load_command_class(STANDALONE[command], command).run_from_argv(argv)
+        return
+    os.environ["DJANGO_SETTINGS_MODULE"] = "aradus.settings"
+    os.environ["ARADUS_CONNECT_AS"] = "owner" if command in AS_OWNER else "runtime"
     django.setup()
     if command in WITHOUT_DATABASE or command not in get_commands() or {"-h", "--help"} & set(argv):
         execute_from_command_line(argv)

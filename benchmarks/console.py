@@ -53,7 +53,12 @@ def addresses(client: httpx.Client) -> list[str]:
     sidebar = re.search(r'id="nav-sidebar-apps".*?</nav>', client.get("/").text, re.DOTALL)[0]
     bill = client.get("/v1/bills?limit=1").json()["results"][0]["id"]
     review = client.get("/v1/extractions?status=needs_review&limit=1").json()["results"][0]["review_url"]
-    return [*re.findall(r'href="(/[^"]*)"', sidebar), httpx.URL(review).path, f"/settlement/bill/{bill}/", *VARIANTS]
+    return [
+        *re.findall(r'href="(/[^"]*)"', sidebar),
+        httpx.URL(review).path,
+        f"/settlement/bill/{bill}/",
+        *VARIANTS,
+    ]
 
 
 def measure(home: str, documents: int) -> None:
@@ -66,7 +71,10 @@ def measure(home: str, documents: int) -> None:
             fill(client, home, documents)
         print(f"{'median':>8}{'p95':>8}  ms")
         for address in addresses(client):
-            times = [1000 * client.get(address).raise_for_status().elapsed.total_seconds() for _ in range(3 + REPEATS)]
+            times = [
+                1000 * client.get(address).raise_for_status().elapsed.total_seconds()
+                for _ in range(3 + REPEATS)
+            ]
             warm = sorted(times[3:])
             print(f"{statistics.median(warm):8.0f}{warm[-2]:8.0f}  {address}", flush=True)
 

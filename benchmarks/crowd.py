@@ -25,7 +25,9 @@ def multiply(superuser: psycopg.Connection, *, between: tuple[str, str], copies:
     made = sql.SQL("BETWEEN {} AND {}").format(*between)
     for table, columns in superuser.execute(COLUMNS).fetchall():
         superuser.execute(
-            sql.SQL("INSERT INTO {0} ({1}) SELECT {2} FROM generate_series({3}, 1, -1) n, {0} WHERE id {4}").format(
+            sql.SQL(
+                "INSERT INTO {0} ({1}) SELECT {2} FROM generate_series({3}, 1, -1) n, {0} WHERE id {4}"
+            ).format(
                 sql.Identifier(table),
                 sql.SQL(", ").join(sql.Identifier(name) for name, _ in columns),
                 sql.SQL(", ").join(_copied(name, kind, made) for name, kind in columns),

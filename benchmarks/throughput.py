@@ -52,7 +52,9 @@ def introduce(api: httpx.Client, suppliers: int) -> None:
 
 
 def cpu_seconds(processes: list[psutil.Process]) -> float:
-    return sum(sum(each.cpu_times()[:4]) for root in processes for each in [root, *root.children(recursive=True)])
+    return sum(
+        sum(each.cpu_times()[:4]) for root in processes for each in [root, *root.children(recursive=True)]
+    )
 
 
 def latency(api: httpx.Client, content: bytes) -> float:

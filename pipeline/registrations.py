@@ -3,6 +3,7 @@ from aradus.outbox.events import Subscriber, subscribers
 from aradus.outbox.models import Queue
 from pipeline.catalog import registrations as catalog  # noqa: F401
 from pipeline.documents.types import DocumentType, Headline, document_types
+from pipeline.inbox import triage
 from pipeline.parties import answers
 from pipeline.review import operations as review
 from pipeline.rules import registrations as rules  # noqa: F401
@@ -35,5 +36,6 @@ subscribers.register(
         on_give_up=advancing.give_up,
         on_retry=advancing.on_retry,
     ),
+    Subscriber("Give back a leaver's items", "member.changed", triage.on_member_changed),
     Subscriber("Match waiting documents", "party.changed", answers.reconsider),
 )

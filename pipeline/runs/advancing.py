@@ -14,6 +14,7 @@ from aradus.outbox.events import Payload
 from aradus.records import audit
 from aradus.tenancy.actors import WORKER
 from pipeline.inbox import operations as inbox
+from pipeline.inbox import urgency
 from pipeline.inbox.models import WorkItem
 from pipeline.records import operations as records
 from pipeline.rules import checks, linkage, routing
@@ -98,8 +99,12 @@ def _about_fields(case: Case) -> Question:
 def _headline(case: Case) -> dict[str, Any]:
     values = case.values
     shown = {column: values.get(name) for column, name in case.type.headline._asdict().items()}
+    discount_until = urgency.discount_until(values.get("payment_terms"), values.get("invoice_date"))
     return {
         **shown,
+        "discount_until": discount_until
+        if discount_until and discount_until >= timezone.localdate()
+        else None,
         **{column: shown[column] or "" for column in ("counterparty_name", "number", "currency")},
         "document_type": case.type.name,
         "flagged": len(case.flagged),

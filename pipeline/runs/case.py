@@ -57,7 +57,7 @@ class Case:
     def standings(self) -> Standings:
         return standing.of_runs([self.run.id])[self.run.id]
 
-    @property
+    @cached_property
     def fields(self) -> dict[str, Standing]:
         found = standing.fields(self.standings)
         return {name: found[name] for name in self.type.properties if name in found}

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from django.utils import timezone
 
+from aradus.records.bulk import insert_rows
 from aradus.tenancy.actors import POLICY
 from pipeline.documents.models import Document
 from pipeline.inbox import operations as inbox
@@ -104,8 +105,8 @@ def _propose_fields(case: Case, reading: Reading, earlier: dict[str, Standing]) 
         )
         if decision := _decision(case, Standing(proposals[-1]), field, earlier.get(name)):
             decisions.append(decision)
-    Proposal.objects.bulk_create(proposals)
-    Decision.objects.bulk_create(decisions)
+    insert_rows(proposals)
+    insert_rows(decisions)
 
 
 def _doubts(case: Case, name: str, field: FieldReading) -> list[str]:
