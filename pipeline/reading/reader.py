@@ -3,6 +3,7 @@
 from pipeline.reading import added, schemas
 from pipeline.reading.inputs import OpenFile, formats
 from pipeline.reading.interpreter import interpret
+from pipeline.reading.memory.recalling import with_memory
 from pipeline.reading.results import Hints, Reading
 
 NO_HINTS = Hints()
@@ -24,8 +25,8 @@ def _read_print(file: OpenFile, hints: Hints) -> Reading:
     # A supplier named only in its logo is worth a second of OCR. Ordinary files never wait for that.
     supplier = reading.fields.get("vendor_name")
     if supplier and supplier.value is None and file.read_letterhead():
-        return interpret(file.pages(), hints, file.reread)
-    return reading
+        reading = interpret(file.pages(), hints, file.reread)
+    return with_memory(file.pages(), reading, hints)
 
 
 def _read_einvoice(file: OpenFile, hints: Hints) -> Reading | None:

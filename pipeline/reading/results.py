@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from pipeline.reading.memory.template import Recall
 from pipeline.reading.page import Box
 
 
@@ -42,6 +43,7 @@ class Hints:
     own_names: tuple[str, ...] = ()
     own_tax_ids: tuple[str, ...] = ()
     """The receiving organization's legal entities: evidence for which party is the buyer."""
+    recall: Recall | None = None
     additions: Additions = field(default_factory=Additions)
 
 
@@ -79,6 +81,11 @@ class Reading:
 
     pages: tuple[int, int]
     fields: dict[str, FieldReading]
+    layout: str = ""
+    template_version: int = 0
+    """The key and the version of the template that it was read with."""
+    misfit: tuple[str, str] | None = None
+    """The key of its issuer's template, and why that could not be used."""
 
     @property
     def document_type(self) -> str:

@@ -1,0 +1,258 @@
+"""A template's reading of a document, set against the reader's own."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from itertools import islice, product
+from typing import Any
+
+from pipeline.reading import checks
+from pipeline.reading.confidence.grading import DOUBTED_CEILING, LEGIBLE
+from pipeline.reading.evidence import Finding, source_of
+from pipeline.reading.interpreter import writer
+from pipeline.reading.memory import recognition, tables
+from pipeline.reading.memory.anchors import Option
+from pipeline.reading.memory.fitting import ESSENTIAL, Fitting, opinion
+from pipeline.reading.memory.learning import CHOICES
+from pipeline.reading.memory.slots import skeleton
+from pipeline.reading.memory.template import ACCOUNT, ISSUER_NAMES, Rule
+from pipeline.reading.results import Alternative, FieldReading, Reading
+
+CONFIDENCE = 0.997
+"""The prior for a value that a template finds. Each organization's own corrections and audits adjust it."""
+SUMS = ("subtotal", "discount", "charges", "tax", "rounding", "total")
+MOST_COMBINATIONS = 200
+CHANGED = "This differs from the earlier documents in this layout."
+MAY_APPEAR = {
+    "date": ("due_date",),
+    "amount": ("prepaid_amount", "withholding"),
+    "code": ("order_number", "shipment_reference", "payment_reference", ACCOUNT),
+}
+"""The absent fields that are asked about when a value turns up under an unknown label."""
+
+
+def flag(field: FieldReading, *reasons: str) -> FieldReading:
+    return replace(
+        field,
+        flagged=True,
+        confidence=min(field.confidence, DOUBTED_CEILING),
+        reasons=list(dict.fromkeys([*field.reasons, *reasons])),
+        signals=field.signals | {"doubted": 1.0},
+    )
+
+
+class Application:
+    def __init__(self, fitting: Fitting, unaided: Reading) -> None:
+        self.fitting, self.template, self.own = fitting, fitting.template, unaided.fields
+        self.fields = dict(unaided.fields)
+        self._own_problems = checks.problems(self._data())
+
+    def read(self) -> dict[str, FieldReading]:
+        rules = {name: rule for name, rule in self.template.rules.items() if name in self.fields}
+        # The currency goes first, because it says how many decimals the amounts get.
+        for name in sorted(rules, key=lambda each: each != "currency"):
+            self.fields[name] = self._field(name, rules[name])
+        self._settle_sums()
+        for name in self.template.overruled.keys() & self.fields.keys() - rules.keys() - {"line_items"}:
+            if self._is_old_mistake(name):
+                self.fields[name] = flag(self.own[name], "This had to be corrected before in this layout.")
+        if self._nothing_is_due():
+            self.fields["settlement"] = self._offer("settlement", Option("paid"))
+        if "line_items" in self.fields:
+            self.fields["line_items"] = self._lines()
+        for name, doubt in (*self._strangers(), *self._accounts()):
+            self.fields[name] = flag(self.fields[name], doubt)
+        for name, sentences in checks.problems(self._data()).items():
+            # Either side of a sum that fails may be the wrong one.
+            for each in (
+                (name, "subtotal") if name == "line_items" and self.fields["subtotal"].value else (name,)
+            ):
+                self.fields[each] = flag(self.fields[each], *sentences)
+        return self.fields
+
+    def _data(self) -> dict[str, Any]:
+        return {name: each.value for name, each in self.fields.items()}
+
+    def _field(self, name: str, rule: Rule) -> FieldReading:
+        own, kind = self.own[name], self.fitting.properties[name]["x-kind"]
+        if kind in CHOICES:
+            return self._choice(name, rule)
+        if kind == "table":
+            return self._table(name, tables.tax_lines(self.fitting.slots, rule)) if rule.anchors else own
+        if rule.usual is not None:
+            found = self.fitting.usual(name, rule)
+            if name in ISSUER_NAMES:
+                # The issuer has been recognised, so its name holds even where it is misread or only drawn.
+                found = found or Option(
+                    rule.usual, recognition.in_place(self.fitting.phrases, rule, misread=True)
+                )
+            return self._offer(name, found) if found else flag(own, CHANGED) if self._erred(name) else own
+        if not (options := self.fitting.options.get(name)):
+            return self._absent(name, rule)
+        same = self.fitting.field(name).same
+        agreed = next((each for each in options if same(each.value, own.value) and not own.flagged), None)
+        if len(options) > 1 and not agreed:
+            return self._offer(name, options[0]._replace(doubt=f"It could also be {options[1].value}."))
+        return self._offer(name, agreed or options[0])
+
+    def _erred(self, name: str) -> bool:
+        return bool(self.template.overruled.get(name))
+
+    def _is_old_mistake(self, name: str) -> bool:
+        kind = self.fitting.properties[name]["x-kind"]
+        return opinion(self.own[name], kind) in self.template.overruled.get(name, ())
+
+    def _is_rival(self, name: str) -> bool:
+        """Whether the reader's value deserves a hearing: not a mistake it made before, nor part of a row."""
+        own = self.own[name]
+        in_a_row = own.source and any(
+            line.page.number == own.source.page and own.source.bbox[1] < line.middle / line.page.height < own.source.bbox[3]
+            for line in map(self.fitting.sheet.lines.__getitem__, self.fitting.lines.extent)
+        )
+        return own.value not in (None, []) and not in_a_row and not self._is_old_mistake(name)
+
+    def _choice(self, name: str, rule: Rule) -> FieldReading:
+        """Nothing is anchored here, so the usual value holds only while the reader sees what it saw before."""
+        own = self.own[name]
+        if name == "currency" and not self.fitting.currency_marks <= set(self.template.currency_marks):
+            return own
+        as_before = own.value == rule.usual or self._is_old_mistake(name)
+        return self._offer(name, Option(rule.usual)) if as_before else flag(own, CHANGED)
+
+    def _nothing_is_due(self) -> bool:
+        data = self._data()
+        total, due = (Decimal(data.get(name) or "NaN") for name in ("total", "amount_due"))
+        return total.is_finite() and due == 0 != total and data["settlement"] in (None, "transfer", "paid")
+
+    def _absent(self, name: str, rule: Rule) -> FieldReading:
+        own = self.own[name]
+        if name in ESSENTIAL and own.value is not None:
+            return own
+        if rule.anchors and name == ACCOUNT:
+            return flag(own, "The bank account is not where it used to be.")
+        is_new = own.value is not None and own.source and not self.fitting.is_familiar(own.source.text)
+        return own if is_new and self._is_rival(name) else self._offer(name, Option(None))
+
+    def _offer(self, name: str, option: Option) -> FieldReading:
+        own, value = self.own[name], self._written(name, self._signed(name, option))
+        agreed = self.fitting.field(name).same(own.value, value)
+        source = source_of(option.span) if option.span else None
+        field = FieldReading(
+            own.value if agreed and not self._erred(name) else value,
+            max(CONFIDENCE, own.confidence) if agreed else CONFIDENCE,
+            flagged=False,
+            source=(own.source or source) if agreed else source,
+            signals={"remembered": 1.0, "agreed": float(agreed)},
+        )
+        doubts = list(self._doubts(name, option, agreed))
+        if doubts and not agreed:
+            field.alternatives = [Alternative(own.value, own.source)]
+        return flag(field, *doubts) if doubts else field
+
+    def _doubts(self, name: str, option: Option, agreed: bool) -> Iterator[str]:
+        own = self.own[name]
+        if agreed and not own.flagged:
+            return
+        if option.doubt:
+            yield option.doubt
+        if agreed and own.signals.get("doubted"):
+            fresh = (each for each in own.reasons if skeleton(each) not in self.template.dismissed)
+            yield from (each for each in fresh if each not in self._own_problems.get(name, ()))
+        if not (agreed or own.flagged) and self._is_rival(name):
+            yield "The layout's template and the page's own labels give different values."
+        # Sums prove each other, and a remembered value is not taken from the print.
+        checked = name in SUMS or self.template.rules.get(name, Rule()).usual
+        if option.span and not checked and min(word.confidence for word in option.span.words) < LEGIBLE:
+            yield "The print is hard to read here."
+
+    def _written(self, name: str, value: Any) -> Any:
+        currency = self.fields["currency"].value if "currency" in self.fields else None
+        return writer(self.fitting.properties[name], currency)(value)
+
+    def _signed(self, name: str, option: Option) -> Any:
+        """Amounts are positive however they are printed. Only a rounding has a sign, relative to the total's."""
+        if name != "rounding" or not option.span:
+            return option.value
+        printed = next(
+            each for each in self.fitting.sheet.numbers[option.span.line.index] if each.span is option.span
+        )
+        return printed.number.value * (-1 if self.template.rules.get("total", Rule()).shape else 1)
+
+    def _settle_sums(self) -> None:
+        """Where anchors that once agreed now differ, takes the one choice that adds up and leaves none out."""
+        options = {name: found for name in SUMS if len(found := self.fitting.options.get(name, [])) > 1}
+        printed = {each.value for found in options.values() for each in found}
+        base = self._data() | {"line_items": [], "tax_lines": []}
+        amounts = [name for name, each in self.fitting.properties.items() if each["x-kind"] == "amount"]
+        sound = []
+        for chosen in islice(product(*options.values()), MOST_COMBINATIONS) if options else ():
+            data = base | {name: self._signed(name, each) for name, each in zip(options, chosen, strict=True)}
+            used = {abs(Decimal(data[name])) for name in amounts if data[name] is not None}
+            if printed <= used and "total" not in checks.problems(data):
+                sound.append(chosen)
+        if len(sound) == 1:
+            self.fields |= {
+                name: self._offer(name, each) for name, each in zip(options, sound[0], strict=True)
+            }
+        elif not sound:
+            self.fields |= {
+                name: flag(self.fields[name], "It is printed twice, and differently.") for name in options
+            }
+
+    def _table(self, name: str, finding: Finding) -> FieldReading:
+        own, rows = self.own[name], self._written(name, finding.value)
+        if not rows:
+            return own
+        cells = [{column: source_of(span) for column, span in row.items()} for row in finding.cells]
+        source = source_of(finding.span) if finding.span else None
+        return FieldReading(rows, CONFIDENCE, False, source=source, cells=cells, signals={"remembered": 1.0})
+
+    def _lines(self) -> FieldReading:
+        name = "line_items"
+        own, known = self.own[name], self._table(name, self.fitting.lines.finding())
+        data = self._data()
+        if known is own or name in checks.problems(data | {name: known.value}):
+            # The reader's table stands, and is as sure as its sums if a person has confirmed one before.
+            proved = own.value and not self._erred(name) and own.signals.get("multiplies") == 1
+            return self._confirmed(own) if proved else own
+        agreed = tables.numbers_of(own.value) == tables.numbers_of(known.value)
+        if own.flagged or self._erred(name):
+            return known
+        return own if agreed else flag(known, "The layout's template and the reader find different lines.")
+
+    def _confirmed(self, own: FieldReading) -> FieldReading:
+        if set(own.reasons if own.signals.get("doubted") else ()) - set(
+            self._own_problems.get("line_items", ())
+        ):
+            return own
+        confidence = max(CONFIDENCE, own.confidence)
+        return replace(own, confidence=confidence, flagged=False, reasons=[], signals={"remembered": 1.0})
+
+    def _strangers(self) -> Iterator[tuple[str, str]]:
+        taken = self._table_lines()
+        for kind, names in MAY_APPEAR.items():
+            absent = [name for name in names if name in self.fields and self.fields[name].value is None]
+            if absent and (stranger := self.fitting.stranger(kind, taken)):
+                yield from (
+                    (name, f"“{stranger}” is new in this layout, and could be it.") for name in absent
+                )
+
+    def _table_lines(self) -> set[int]:
+        rows = self.fields["line_items"].cells if "line_items" in self.fields else []
+        edges = [
+            (at.page, edge) for row in rows[:1] + rows[-1:] for at in row.values() for edge in at.bbox[1::2]
+        ]
+        first, last = min(edges, default=(0, 0.0)), max(edges, default=(0, 0.0))
+        return self.fitting.lines.extent | {
+            line.index
+            for line in self.fitting.sheet.ends
+            if first <= (line.page.number, line.middle / line.page.height) <= last
+        }
+
+    def _accounts(self) -> Iterator[tuple[str, str]]:
+        """The account is always read from the page, and another one anywhere on it is never passed over."""
+        if ACCOUNT in self.fields:
+            for account in sorted(
+                self.fitting.accounts - {*self.template.accounts, self.fields[ACCOUNT].value}
+            )[:3]:
+                yield ACCOUNT, f"The document also names {account}, which its earlier ones did not."

@@ -1,0 +1,55 @@
+"""Finds the template for a document, and reads the document with it."""
+
+from dataclasses import replace
+
+from pipeline.reading.interpreter import interpret
+from pipeline.reading.layout.lines import lines_of
+from pipeline.reading.memory import recognition
+from pipeline.reading.memory.applying import Application, flag
+from pipeline.reading.memory.fitting import Fitting
+from pipeline.reading.memory.template import Recall
+from pipeline.reading.page import Page
+from pipeline.reading.results import Hints, Reading
+
+
+def candidates(pages: list[Page], recall: Recall) -> list[Fitting]:
+    """The templates of whoever issued these pages."""
+    phrases = recognition.phrases_of(lines_of(pages))
+    found = recall(recognition.keys_in(phrases))
+    return [Fitting(each, pages) for each in found if recognition.is_theirs(each, phrases)]
+
+
+def with_memory(pages: list[Page], unaided: Reading, hints: Hints) -> Reading:
+    theirs = candidates(pages, hints.recall) if hints.recall else []
+    same_type = [each for each in theirs if each.template.document_type == unaided.document_type]
+    if fitting := next((each for each in same_type if not each.misfit), None):
+        return _apply(fitting, unaided)
+    for fitting in () if hints.document_type else theirs:
+        template = fitting.template
+        if unaided.document_type in template.overruled.get("document_type", ()) and not fitting.misfit:
+            return _retyped(fitting, interpret(pages, replace(hints, document_type=template.document_type)))
+    return _distrust(same_type[0], unaided) if same_type else unaided
+
+
+def _apply(fitting: Fitting, unaided: Reading) -> Reading:
+    template = fitting.template
+    fields = Application(fitting, unaided).read()
+    return replace(unaided, fields=fields, layout=template.key, template_version=template.version)
+
+
+def _retyped(fitting: Fitting, told: Reading) -> Reading:
+    """An invoice and a credit note may differ in one word, so the type is taken only if no title is new."""
+    reading, sheet = _apply(fitting, told), fitting.sheet
+    titles = (each for each in fitting.phrases if each.size > 1.15 * sheet.body_size)
+    if not all(fitting.is_familiar(each.text) for each in titles):
+        fields = reading.fields
+        fields["document_type"] = flag(fields["document_type"], "Its title is new in this layout.")
+    return reading
+
+
+def _distrust(fitting: Fitting, unaided: Reading) -> Reading:
+    """The reader is on its own again, so whatever it used to get wrong for this issuer is asked."""
+    reason = f"This supplier's template does not fit. {fitting.misfit}"
+    erred = {name for name, mistakes in fitting.template.overruled.items() if mistakes}
+    fields = {name: flag(each, reason) if name in erred else each for name, each in unaided.fields.items()}
+    return replace(unaided, fields=fields, misfit=(fitting.template.key, fitting.misfit))

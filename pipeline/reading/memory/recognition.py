@@ -1,0 +1,71 @@
+"""Whose document this is. A layout proves nothing, since every user of one accounting package shares it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+
+from pipeline.reading.layout.lines import Line, Span
+from pipeline.reading.layout.sheet import END_LINES
+from pipeline.reading.memory.template import ISSUER_NAMES, TAX_ID, Rule, Template
+from pipeline.reading.values import names
+from pipeline.reading.values.folding import squeeze
+
+NEAR = (0.06, 0.08)
+"""How far a name may move across and down the page. Further off it names another party to the deal."""
+MISREAD = 0.8
+LONGEST_KEY = 60
+
+
+def keys_in(phrases: Iterable[Span]) -> set[str]:
+    """The digits alone are a key too, since OCR and spacing change the words around a tax id."""
+    keys = set()
+    for phrase in phrases:
+        text = phrase.folded
+        digits = re.sub(r"\D", "", text)
+        keys |= {squeeze(text)[:LONGEST_KEY], digits[:LONGEST_KEY] * (len(digits) > 5), *names.domains(text)}
+    return keys - {""}
+
+
+def phrases_of(lines: list[Line]) -> list[Span]:
+    return [phrase for line in lines[:END_LINES] + lines[END_LINES:][-END_LINES:] for phrase in line.phrases]
+
+
+def place_of(phrase: Span) -> tuple[float, float]:
+    page = phrase.line.page
+    return round(phrase.x0 / page.width, 2), round(phrase.middle / page.height, 2)
+
+
+def printing(phrases: list[Span], value: str) -> Iterator[Span]:
+    """Where a value is printed, whatever its spaces and punctuation, and not as part of a longer one."""
+    if characters := squeeze(value):
+        pattern = re.compile(r"(?<!\d)" + r"[\W_]{0,3}".join(characters[:200]) + r"(?![^\W_])")
+        for phrase in phrases:
+            if match := pattern.search(phrase.folded):
+                yield phrase.part(*match.span())
+
+
+def in_place(phrases: list[Span], rule: Rule, *, misread: bool = False) -> Span | None:
+    """The phrase that prints a rule's usual value where it always stood."""
+    for phrase in phrases:
+        if rule.place and any(
+            abs(a - b) > most for a, b, most in zip(place_of(phrase), rule.place, NEAR, strict=True)
+        ):
+            continue
+        text = squeeze(phrase.text)
+        if text == rule.phrase or (misread and SequenceMatcher(None, text, rule.phrase).ratio() >= MISREAD):
+            return phrase
+    return None
+
+
+def issuer_rule(template: Template) -> Rule:
+    return next((template.rules[name] for name in ISSUER_NAMES if name in template.rules), Rule())
+
+
+def is_theirs(template: Template, phrases: list[Span]) -> bool:
+    """Everything that named the issuer must be there again. Only with the tax id may the name be misread."""
+    name, tax_id = issuer_rule(template), template.rules.get(TAX_ID, Rule()).usual
+    if tax_id and not any(printing(phrases, tax_id)):
+        return False
+    if name.phrase:
+        return bool(in_place(phrases, name, misread=bool(tax_id) and phrases[0].line.page.ocr))
+    return bool(tax_id) or any(template.domain in names.domains(each.folded) for each in phrases)

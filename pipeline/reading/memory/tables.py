@@ -1,0 +1,202 @@
+"""The lines under remembered headings, and the taxes by rate."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from pipeline.reading import vocabulary
+from pipeline.reading.evidence import Candidate, Finding
+from pipeline.reading.invoice.lines import Lines
+from pipeline.reading.invoice.rows import Body, Row
+from pipeline.reading.layout import tables
+from pipeline.reading.layout.lines import Line, Span
+from pipeline.reading.layout.sheet import PrintedNumber, Sheet
+from pipeline.reading.memory.slots import Slot, Slots, skeleton
+from pipeline.reading.memory.template import Anchor, Rule
+from pipeline.reading.values.folding import squeeze
+
+Json = dict[str, Any]
+FIGURES = ("amount", "unit_price", "quantity", "tax", "tax_rate", "discount")
+TEXTS = ("description", "sku", "unit")
+IGNORED = "other"
+ROLES = (*TEXTS, *FIGURES, "position", IGNORED)
+SAMPLE = 12
+SLACK = Decimal("0.02")
+
+
+class KnownLines(Lines):
+    """The reader's rows, under headings that a template explains and above the sums that it names."""
+
+    def __init__(self, slots: Slots, columns: dict[str, str], wording: set[str], sums: set[int]) -> None:
+        sheet = self.sheet = slots.sheet
+        found = tables.headings(sheet, _lexicon(tuple(columns.items()))) if columns else []
+        self.headings = [each for each in found if "amount" in each.concepts]
+        self.rows = []
+        added = Decimal(0)
+        ends = [each.first for each in self.headings[1:]] + [len(sheet.lines)]
+        for heading, end in zip(self.headings, ends, strict=False):
+            end = min([end, *(index for index in sums if index > heading.last)])
+            lines = [each for each in sheet.lines[heading.last + 1 : end] if not _fixed(slots, each, wording)]
+            for row in _rows(sheet, heading, lines):
+                amount = row.figures["amount"].number.value
+                carried = len(row.figures) == 1 and amount == added and len(self.headings) > 1
+                if "description" in row.texts and not carried:
+                    self.rows.append(row)
+                    added += amount
+
+
+@lru_cache(maxsize=500)
+def _lexicon(columns: tuple[tuple[str, str], ...]) -> vocabulary.Lexicon:
+    headings = defaultdict(list)
+    for heading, role in columns:
+        headings[role].append(heading)
+    return vocabulary.Lexicon({"": {role: ",".join(each) for role, each in headings.items()}})
+
+
+def _fixed(slots: Slots, line: Line, wording: set[str]) -> bool:
+    """A footer or a page number between two parts of the table."""
+    numbers = slots.sheet.numbers[line.index]
+    return (
+        bool(numbers)
+        and not any(each.number.money for each in numbers)
+        and len(line.phrases) < 4
+        and (set() < slots.words(line.whole()) <= wording)
+    )
+
+
+def _rows(sheet: Sheet, heading: tables.Heading, lines: list[Line]) -> list[Row]:
+    """A column that was not there before is a discount if that makes more of the rows multiply."""
+    for column in heading.columns:
+        column.concepts = column.concepts or vocabulary.lexicon("columns").concepts_of(column.words)
+    best = Body(sheet, heading, lines).rows()
+    for column in heading.columns:
+        if not column.concepts and not all(row.multiplies for row in best):
+            column.concepts = frozenset({"discount"})
+            rows = Body(sheet, heading, lines).rows()
+            if sum(row.multiplies for row in rows) > sum(row.multiplies for row in best):
+                best = rows
+            else:
+                column.concepts = frozenset()
+    return best
+
+
+def numbers_of(rows: list[Json]) -> list[tuple[Decimal | None, ...]]:
+    return [tuple(_number(row.get(name)) for name in FIGURES[:3]) for row in rows]
+
+
+def _number(value: Any) -> Decimal | None:
+    return None if value in (None, "") else abs(Decimal(str(value).rstrip("% ")))
+
+
+def row_lines(sheet: Sheet, rows: list[Json]) -> list[tuple[Json, Line]]:
+    """The line on which each decided row's figures stand."""
+    found, at = [], 0
+    for row, numbers in zip(rows, numbers_of(rows), strict=True):
+        wanted, words = set(numbers) - {None, 1}, set(skeleton(row.get("description") or "").split())
+        for line in sheet.lines[at : at + 200]:
+            if wanted and wanted <= {abs(each.number.value) for each in sheet.numbers[line.index]}:
+                around = sheet.lines[max(line.index - 1, 0) : line.index + 2]
+                if (
+                    len(wanted) > 1
+                    or not words
+                    or any(words & set(skeleton(each.text).split()) for each in around)
+                ):
+                    found.append((row, line))
+                    at = line.index + 1
+                    break
+    return found
+
+
+def learn_columns(sheet: Sheet, placed: list[tuple[Json, Line]]) -> Iterator[dict[str, str]]:
+    """For each line above the first row that could be the heading: what stands under its phrases."""
+    first = placed[0][1].index if placed else 0
+    above = [each for each in reversed(sheet.lines[max(first - 5, 0) : first]) if len(each.phrases) > 1]
+    for line in sorted(above, key=lambda each: -len(each.phrases)):
+        columns = [tables.Column(each.x0, each.x1, skeleton(each.text)) for each in line.phrases]
+        heading = tables.Heading(line.index, line.index, [each for each in columns if each.words])
+        if len(heading.columns) > 1:
+            yield _roles(sheet, heading, placed[:SAMPLE])
+
+
+def _roles(sheet: Sheet, heading: tables.Heading, placed: list[tuple[Json, Line]]) -> dict[str, str]:
+    roles: dict[tables.Column, str] = {}
+    for name in (*FIGURES, *TEXTS):
+        cells = ({heading.column_of(each) for each in _cells(sheet, line, name, row)} for row, line in placed)
+        votes = Counter(column for found in cells for column in found if column not in roles)
+        if votes:
+            # With a quantity of one the price equals the amount, and a row's number may equal its quantity.
+            roles[max(votes, key=lambda each: (votes[each], each.x0))] = name
+    for column in heading.columns:
+        roles.setdefault(column, "position" if column is heading.columns[0] else IGNORED)
+    return {each.words: roles[each] for each in sorted(heading.columns, key=lambda each: roles[each] != IGNORED)}
+
+
+def _cells(sheet: Sheet, line: Line, name: str, row: Json) -> list[Span]:
+    if not (value := row.get(name)):
+        return []
+    if name in FIGURES:
+        return [each.span for each in sheet.numbers[line.index] if abs(each.number.value) == _number(value)]
+    around = sheet.lines[max(line.index - 1, 0) : line.index + 2] if name == "description" else [line]
+    phrases = ((squeeze(each.text), each) for near in around for each in near.phrases)
+    return [
+        each for text, each in phrases if text and squeeze(value).startswith(text) and not text.isdigit()
+    ][:1]
+
+
+def learn_tax_lines(slots: Slots, rows: list[Json], table: set[int]) -> Rule | None:
+    wanted = _taxes(rows)
+    keys = [
+        Anchor(*key) for key, found in slots.index("amount").items() if found[0].span.line.index not in table
+    ]
+    fitting = [
+        each for each in keys if set() < set(_taxes(tax_lines(slots, Rule([each])).value)) <= set(wanted)
+    ]
+    rules = (Rule(anchors) for anchors in (*([each] for each in fitting), fitting))
+    return next((rule for rule in rules if _taxes(tax_lines(slots, rule).value) == wanted), None)
+
+
+def _taxes(rows: list[Json]) -> list[tuple[Decimal, Decimal]]:
+    return sorted(
+        (_number(row.get("rate")) or Decimal(0), _number(row.get("amount")) or Decimal(0)) for row in rows
+    )
+
+
+def tax_lines(slots: Slots, rule: Rule) -> Finding:
+    parts = [slot for anchor in rule.anchors for slot in slots.named("amount", anchor)]
+    rows, cells = [], []
+    for part in parts:
+        rate, base = _rate_and_base(slots.sheet, part)
+        rows.append(
+            {"rate": rate, "base": base and abs(base.number.value), "amount": abs(part.printed.value)}
+        )
+        cells.append({"amount": part.span} | ({"base": base.span} if base else {}))
+    return Finding(Candidate(rows, parts[0].span if parts else None), cells=cells)
+
+
+def _rate_and_base(sheet: Sheet, part: Slot) -> tuple[Decimal | None, PrintedNumber | None]:
+    """The rate stands in the tax's row or over it. The base is the nearest amount that gives the tax."""
+    index = part.span.line.index
+    above = [
+        each
+        for phrase in sheet.upward(part.span)
+        for each in sheet.numbers[phrase.line.index]
+        if phrase.holds(each.span)
+    ]
+    rate = next((each.number.value for each in (*sheet.numbers[index], *above) if each.number.percent), None)
+    near = (
+        each
+        for row in sheet.numbers[max(index - 12, 0) : index + 6]
+        for each in row
+        if not each.number.percent
+    )
+    slack = SLACK if part.printed.decimals else 1
+    bases = [
+        each
+        for each in near
+        if rate and abs(abs(each.number.value) * rate / 100 - abs(part.printed.value)) <= slack
+    ]
+    if rate == 0:
+        bases = [each for each in sheet.numbers[index] if each.number.money and each.number.value]
+    return rate, min(bases, key=lambda each: abs(each.span.line.index - index), default=None)
