@@ -39,7 +39,7 @@ class Pass:
         self.pages, self.hints = pages, hints
         sheet = Sheet(without_copies(pages), vocabulary.lexicon("labels"))
         found = invoice.read(sheet, hints)
-        self.writers = _writers(schemas.schema_id_for(found["document_type"].value), found["currency"].value)
+        self.writers = writers_of(schemas.schema_id_for(found["document_type"].value), found["currency"].value)
         self.findings = {name: found[AS_DOCUMENT.get(name, name)] for name in self.writers}
         self.data = {name: write(self.findings[name].value) for name, write in self.writers.items()}
         for name, sentences in checks.problems(self.data).items():
@@ -76,7 +76,7 @@ def _with_second_pass(first: Pass, reread: Reread) -> dict[str, FieldReading]:
 
 
 @lru_cache(maxsize=100)
-def _writers(schema_id: str, currency: str | None) -> dict[str, Writer]:
+def writers_of(schema_id: str, currency: str | None) -> dict[str, Writer]:
     return {
         name: _writer(name, rule, currency) for name, rule in schemas.load(schema_id)["properties"].items()
     }

@@ -6,10 +6,10 @@ from decimal import Decimal
 from itertools import islice, product
 from typing import Any
 
-from pipeline.reading import checks
+from pipeline.reading import checks, schemas
 from pipeline.reading.confidence.grading import DOUBTED_CEILING, LEGIBLE
 from pipeline.reading.evidence import Finding, source_of
-from pipeline.reading.interpreter import writer
+from pipeline.reading.interpreter import writers_of
 from pipeline.reading.memory import recognition, tables
 from pipeline.reading.memory.anchors import Option
 from pipeline.reading.memory.fitting import ESSENTIAL, Fitting, opinion
@@ -106,7 +106,8 @@ class Application:
         """Whether the reader's value deserves a hearing: not a mistake it made before, nor part of a row."""
         own = self.own[name]
         in_a_row = own.source and any(
-            line.page.number == own.source.page and own.source.bbox[1] < line.middle / line.page.height < own.source.bbox[3]
+            line.page.number == own.source.page
+            and own.source.bbox[1] < line.middle / line.page.height < own.source.bbox[3]
             for line in map(self.fitting.sheet.lines.__getitem__, self.fitting.lines.extent)
         )
         return own.value not in (None, []) and not in_a_row and not self._is_old_mistake(name)
@@ -167,7 +168,7 @@ class Application:
 
     def _written(self, name: str, value: Any) -> Any:
         currency = self.fields["currency"].value if "currency" in self.fields else None
-        return writer(self.fitting.properties[name], currency)(value)
+        return writers_of(schemas.schema_id_for(self.template.document_type), currency)[name](value)
 
     def _signed(self, name: str, option: Option) -> Any:
         """Amounts are positive however they are printed. Only a rounding has a sign, relative to the total's."""

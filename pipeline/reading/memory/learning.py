@@ -36,10 +36,10 @@ def learn(
     if not _identify(template, page, earlier):
         return None
     template.wording = _joined(earlier.wording, page.slots.wording(table), MOST_WORDS)
-    readings = tables.learn_columns(page.sheet, placed)
+    readings = list(tables.learn_columns(page.sheet, placed))
     wanted = tables.numbers_of(values.get("line_items") or [])
     right = (each for each in readings if tables.numbers_of(page.lines_under(each).finding().value) == wanted)
-    template.columns = _columns(earlier.columns, next(right, {}))
+    template.columns = _columns(earlier.columns, next(right, readings[0] if readings else {}))
     template.accounts = _joined(earlier.accounts, page.accounts)
     template.currency_marks = sorted(page.currency_marks)
     _note_mistakes(template, page, values, unaided, earlier)

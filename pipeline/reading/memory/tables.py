@@ -56,14 +56,10 @@ def _lexicon(columns: tuple[tuple[str, str], ...]) -> vocabulary.Lexicon:
 
 
 def _fixed(slots: Slots, line: Line, wording: set[str]) -> bool:
-    """A footer or a page number between two parts of the table."""
+    """A footer, a page number or a sum: a figure among words that every such document prints."""
     numbers = slots.sheet.numbers[line.index]
-    return (
-        bool(numbers)
-        and not any(each.number.money for each in numbers)
-        and len(line.phrases) < 4
-        and (set() < slots.words(line.whole()) <= wording)
-    )
+    is_row = len(numbers) > 1 and any(each.number.money for each in numbers)
+    return bool(numbers) and not is_row and set() < slots.words(line.whole()) <= wording
 
 
 def _rows(sheet: Sheet, heading: tables.Heading, lines: list[Line]) -> list[Row]:
@@ -130,7 +126,9 @@ def _roles(sheet: Sheet, heading: tables.Heading, placed: list[tuple[Json, Line]
             roles[max(votes, key=lambda each: (votes[each], each.x0))] = name
     for column in heading.columns:
         roles.setdefault(column, "position" if column is heading.columns[0] else IGNORED)
-    return {each.words: roles[each] for each in sorted(heading.columns, key=lambda each: roles[each] != IGNORED)}
+    return {
+        each.words: roles[each] for each in sorted(heading.columns, key=lambda each: roles[each] != IGNORED)
+    }
 
 
 def _cells(sheet: Sheet, line: Line, name: str, row: Json) -> list[Span]:
@@ -139,10 +137,8 @@ def _cells(sheet: Sheet, line: Line, name: str, row: Json) -> list[Span]:
     if name in FIGURES:
         return [each.span for each in sheet.numbers[line.index] if abs(each.number.value) == _number(value)]
     around = sheet.lines[max(line.index - 1, 0) : line.index + 2] if name == "description" else [line]
-    phrases = ((squeeze(each.text), each) for near in around for each in near.phrases)
-    return [
-        each for text, each in phrases if text and squeeze(value).startswith(text) and not text.isdigit()
-    ][:1]
+    parts = [each for near in around for each in near.phrases if squeeze(each.text) in squeeze(value)]
+    return sorted((each for each in parts if squeeze(each.text)), key=lambda each: len(each.text))[-1:]
 
 
 def learn_tax_lines(slots: Slots, rows: list[Json], table: set[int]) -> Rule | None:
