@@ -23,6 +23,7 @@ FACTS = (
     ("due_date", "account_number"),
     ("currency", "revision_marker"),
     ("period_start", "period_end"),
+    ("original_number",),
 )
 AMOUNTS = (
     "discount",
@@ -81,8 +82,8 @@ class Drawing:
         self._rule()
 
     def _facts(self) -> None:
-        for left, right in FACTS:
-            self._labelled({left: (LEFT, MIDDLE), right: (MIDDLE, RIGHT)})
+        for names in FACTS:
+            self._labelled(dict(zip(names, ((LEFT, MIDDLE), (MIDDLE, RIGHT)), strict=False)))
 
     def _totals(self) -> None:
         self._rule()

@@ -145,7 +145,7 @@ def _decode(stated: Stated, data: Data) -> None:
     code = next(iter(header["type_code"]), "")
     data["document_type"] = ROOT_TYPES.get(stated.root) or TYPES.get(code, "invoice")
     if code == CORRECTED:
-        data["revision_marker"] = " of ".join(["Correction", *header["preceding_invoice"][:1]])[:200]
+        data["revision_marker"] = " of ".join(["Correction", *header["original_number"][:1]])[:200]
     if header["tax_categories"]:
         data["reverse_charge"] = REVERSE_CHARGE in header["tax_categories"]
     means = next((SETTLEMENTS[each] for each in header["means_code"] if each in SETTLEMENTS), None)

@@ -45,6 +45,7 @@ DATA = {
     "settlement": "transfer",
     "bank_account": "DE89370400440532013000",
     "payment_reference": "RF18539007547034",
+    "original_number": None,
     "order_number": "PO-881",
     "shipment_reference": "LS-4402",
     "account_number": "K-7731",
@@ -108,6 +109,13 @@ def test_every_field_is_read_exactly(content):
 def test_a_credit_has_its_type_and_positive_amounts(content):
     reading = read(content)
     assert (data_of(reading), flags_of(reading)) == (DATA | {"document_type": "credit_note"}, {})
+
+
+def test_a_credit_note_names_the_invoice_that_it_adjusts():
+    original = "<a:InvoiceDocumentReference><b:ID>RE-4990</b:ID></a:InvoiceDocumentReference>"
+    reference = f"<a:BillingReference>{original}</a:BillingReference><a:OrderReference>"
+    field = read(replaced(CREDIT_NOTE, {"<a:OrderReference>": reference})).fields["original_number"]
+    assert (field.value, field.source.text) == ("RE-4990", "RE-4990")
 
 
 def test_a_negative_credit_note_is_a_question():
