@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from aradus.records import operations as records
 from aradus.tenancy.actors import Role
 from pipeline.inbox.models import WorkItem
+from tests.support.accessibility import serious_faults
 
 
 def waiting(name, **columns):
@@ -17,6 +18,7 @@ def test_a_bulk_action_can_be_undone(page):
     page.goto("/pipeline/workitem/")
     for key in "jxjx":
         page.keyboard.press(key)
+    assert serious_faults(page) == []
     page.get_by_role("button", name="Archive").click()
     expect(page.locator("#rows .opens")).to_have_text(["Cedar"])
     page.get_by_role("button", name="Undo").click()

@@ -1,6 +1,7 @@
 import httpx
 from playwright.sync_api import expect
 
+from tests.support.accessibility import serious_faults
 from tests.support.factories import MembershipFactory
 
 
@@ -9,6 +10,7 @@ def test_an_admin_invites_a_colleague_who_joins(page):
     page.get_by_label("Email address").fill("joiner@example.com")
     page.get_by_role("button", name="Invite").click()
     link = page.locator("#shown-once").input_value()
+    assert serious_faults(page) == []
 
     page.context.clear_cookies()
     page.goto(link)
