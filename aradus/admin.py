@@ -5,6 +5,7 @@ from django.shortcuts import redirect
 from django.urls import URLPattern
 
 from aradus.console.pages import RecordAdmin, attempt, page
+from aradus.imports import admin as imports  # noqa: F401
 from aradus.outbox import worker
 from aradus.outbox.models import Dispatch
 from aradus.tenancy import admin as members  # noqa: F401

@@ -1,3 +1,4 @@
+from aradus.imports.models import Import
 from aradus.outbox.models import Dispatch, Event, Heartbeat
 from aradus.policies.models import Policy, PolicySnapshot
 from aradus.records.models import AuditEvent, BusinessObject
@@ -10,6 +11,7 @@ __all__ = [
     "Dispatch",
     "Event",
     "Heartbeat",
+    "Import",
     "Invitation",
     "Membership",
     "Organization",

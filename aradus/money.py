@@ -24,5 +24,14 @@ def plain(amount: Decimal, currency: str = "", *, grouped: bool = False) -> str:
     return f"{amount:{',' if grouped else ''}.{places}f}"
 
 
-def display(amount: Decimal, currency: str) -> str:
-    return f"{plain(amount, currency, grouped=True)} {currency}".strip()
+class Shown(str):
+    """An amount as people read it. An export takes the number and the currency from it."""
+
+    amount: Decimal
+    currency: str
+
+
+def display(amount: Decimal, currency: str) -> Shown:
+    shown = Shown(f"{plain(amount, currency, grouped=True)} {currency}".strip())
+    shown.amount, shown.currency = amount, currency
+    return shown

@@ -1,13 +1,17 @@
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
+from aradus import money
 from aradus.console.pages import RecordAdmin
 from pipeline.inbox import queries
 from pipeline.inbox import screen as inbox
 from pipeline.inbox.models import WorkItem
+from pipeline.inbox.states import State
 from pipeline.review import screen as review
 from pipeline.review import sources
 from pipeline.tasks import screen as tasks
@@ -15,6 +19,12 @@ from pipeline.tasks import screen as tasks
 
 @admin.register(WorkItem)
 class WorkItemAdmin(RecordAdmin):
+    # The inbox draws its own rows; these are the columns of its export.
+    list_display = (
+        *("title", "counterparty_name", "document_type", "number", "state", "wanted", "amount", "due_on"),
+        *("assignee", "created_at"),
+    )
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[WorkItem]:
         return queries.items().select_related("document", "run")
 
@@ -32,6 +42,15 @@ class WorkItemAdmin(RecordAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: object = None) -> HttpResponse:
         return inbox.show(request)
+
+    def listed(self, request: HttpRequest) -> QuerySet[WorkItem]:
+        return inbox.listed(request)
+
+    def state(self, item: Any) -> str:
+        return str(State(item.state).label)
+
+    def amount(self, item: WorkItem) -> str | None:
+        return None if item.total is None else money.display(item.total, item.currency)
 
     def detail(self, request: HttpRequest, row: WorkItem) -> HttpResponse:
         return (review if row.delivery_id else tasks).show(request, row)

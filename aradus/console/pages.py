@@ -5,16 +5,19 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import admin, messages
+from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, path, reverse
+from django.urls import URLPattern, path, re_path, reverse
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
 from aradus.errors import Refused
+from aradus.exports import lists
+from aradus.imports.kinds import import_kinds
 from aradus.records.models import BusinessObject
 from aradus.tenancy.actors import Actor, Right
 
@@ -61,6 +64,7 @@ class RecordAdmin(ModelAdmin):
         name = f"{self.opts.app_label}_{self.opts.model_name}"
         return [
             path("", self.admin_site.admin_view(self.changelist_view), name=f"{name}_changelist"),
+            re_path(r"^export\.(csv|xlsx)$", self.admin_site.admin_view(self.export), name=f"{name}_export"),
             self.row_path("", self.detail, f"{name}_change"),
         ]
 
@@ -82,7 +86,30 @@ class RecordAdmin(ModelAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         title = str(self.opts.verbose_name_plural).capitalize()
-        return super().changelist_view(request, {"title": title, **(extra_context or {})})
+        actor = Actor.from_request(request)
+        kinds = [
+            each.name
+            for each in import_kinds
+            if each.model == self.opts.label_lower and actor.may(each.right)
+        ]
+        return super().changelist_view(
+            request, {"title": title, "importable": kinds, **(extra_context or {})}
+        )
+
+    def listed(self, request: HttpRequest) -> QuerySet[Any]:
+        """Every page of the list, as it is filtered, searched and sorted."""
+        return self.get_changelist_instance(request).queryset
+
+    def export(self, request: HttpRequest, suffix: str) -> HttpResponseBase:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        try:
+            return lists.download(self, self.get_list_display(request), self.listed(request), suffix)
+        except IncorrectLookupParameters:
+            messages.error(request, "Nothing was exported, because the list has no such filter.")
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.right is None or Actor.from_request(request).may(self.right)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -28,10 +29,17 @@ PAGE_SIZE = 50
 LAST_CHANGE, UNDO_OFFER = "inbox_last_change", "inbox_undo_offer"
 
 
-def show(request: HttpRequest) -> HttpResponse:
+def _tab(request: HttpRequest) -> str:
     tab = request.GET.get("tab", "")
-    tab = tab if tab in queries.TABS else "Open"
-    filters = FilterForm(request.GET)
+    return tab if tab in queries.TABS else "Open"
+
+
+def listed(request: HttpRequest) -> QuerySet[WorkItem]:
+    return queries.listed(_tab(request), FilterForm(request.GET).condition())
+
+
+def show(request: HttpRequest) -> HttpResponse:
+    tab, filters = _tab(request), FilterForm(request.GET)
     number, narrowed = filters.cleaned_data.get("page") or 1, filters.condition()
     rows = list(queries.listed(tab, narrowed)[(number - 1) * PAGE_SIZE : number * PAGE_SIZE + 1])
     context: dict[str, Any] = {
@@ -50,7 +58,15 @@ def show(request: HttpRequest) -> HttpResponse:
     if "HX-Request" in request.headers:
         return render(request, "pipeline/_inbox_rows.html", context)
     offer = request.session.pop(UNDO_OFFER, "")
-    return page(request, "pipeline/inbox.html", "Inbox", max_bytes=MAX_BYTES, undo_offer=offer, **context)
+    return page(
+        request,
+        "pipeline/inbox.html",
+        "Inbox",
+        opts=WorkItem._meta,
+        max_bytes=MAX_BYTES,
+        undo_offer=offer,
+        **context,
+    )
 
 
 def act(request: HttpRequest) -> HttpResponse:

@@ -1,0 +1,1 @@
+"""Any list in the console as a CSV file or a workbook."""

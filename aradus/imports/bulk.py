@@ -1,0 +1,75 @@
+"""Writing a whole file's rows. Building a model instance for each would take most of an import's time."""
+
+import json
+from collections import defaultdict
+from itertools import count
+from typing import Any
+from uuid import UUID
+
+from django.db import connection
+from uuid6 import uuid7
+
+from aradus.records.models import AuditEvent, BusinessObject, BusinessRecord
+from aradus.tenancy.actors import Actor
+from aradus.tenancy.tables import TenantModel
+
+AT_ONCE = 5000
+Values = dict[str, Any]
+Model = type[TenantModel]
+
+
+class Writes:
+    """Collects rows by their columns' names. `save` writes the models in the order given here."""
+
+    def __init__(self, actor: Actor, *models: Model) -> None:
+        self._signature = actor.signature
+        self._new: dict[Model, dict[UUID, Values]] = {
+            each: {} for each in (BusinessObject, *models, AuditEvent)
+        }
+        self._changes: dict[tuple[Model, str], dict[UUID, Any]] = defaultdict(dict)
+        self._ids = count(uuid7().int)
+        self.count = 0
+        """Rises with every write, which tells a caller whether a row changed anything."""
+
+    def add(self, model: Model, **values: Any) -> UUID:
+        row_id = UUID(int=next(self._ids))
+        self._new[model][row_id] = values
+        if issubclass(model, BusinessRecord):
+            self._new[BusinessObject][row_id] = {"object_type": model._meta.label_lower}
+        self.count += 1
+        return row_id
+
+    def change(self, model: Model, row_id: UUID, **values: Any) -> None:
+        for name, value in values.items():
+            self._changes[model, name][row_id] = value
+            self.count += 1
+
+    def audit(self, about: UUID, action: str, sentence: str, **states: Any) -> None:
+        self.add(AuditEvent, business_object_id=about, action=action, sentence=sentence, **states)
+
+    def save(self) -> None:
+        for model, rows in self._new.items():
+            fields = [each for each in model._meta.concrete_fields if not each.has_db_default()]
+            usual = {each.attname: each.get_default() for each in fields}
+            usual.update((name, value) for name, value in self._signature.items() if name in usual)
+            columns = ", ".join(f'"{name}"' for name in usual)
+            statement = (
+                f"INSERT INTO {model._meta.db_table} ({columns}) SELECT {columns} FROM {_rows_of(model)}"
+            )
+            _send(statement, [{**usual, **values, "id": row_id} for row_id, values in rows.items()])
+        for (model, name), changes in self._changes.items():
+            statement = (
+                f'UPDATE {model._meta.db_table} old SET "{name}" = new."{name}" '
+                f"FROM {_rows_of(model)} new WHERE old.id = new.id"
+            )
+            _send(statement, [{"id": row_id, name: value} for row_id, value in changes.items()])
+
+
+def _rows_of(model: Model) -> str:
+    return f"json_populate_recordset(NULL::{model._meta.db_table}, %s)"
+
+
+def _send(statement: str, rows: list[Values]) -> None:
+    with connection.cursor() as cursor:
+        for start in range(0, len(rows), AT_ONCE):
+            cursor.execute(statement, [json.dumps(rows[start : start + AT_ONCE], default=str)])

@@ -1,0 +1,1 @@
+"""The import kinds `parties`, `products` and `aliases`."""
