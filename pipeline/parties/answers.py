@@ -56,9 +56,9 @@ def _settle(answer: Answer, party: Party | None = None) -> dict[str, Any]:
 @transaction.atomic
 def reconsider(payload: Payload) -> None:
     """A new or changed party may settle what other documents are asking."""
-    party = Party.objects.get(id=payload["party"])
+    party = Party.objects.get(id=payload["party"]) if payload else None  # An import names none.
     tasks = Task.objects.filter(kind=ENTITY.name, status=Task.Status.OPEN)
-    if not party.is_own:
+    if party and not party.is_own:
         tasks = tasks.filter(
             waits_on__overlap=[party.name_key, *(each.key for each in party.identifiers.all())]
         )

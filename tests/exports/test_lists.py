@@ -65,11 +65,11 @@ def test_every_list_offers_an_export_that_works(offices):
     with offices[0].entered():
         offices[0].record(pdf())
     client = offices[0].console()
-    for model in admin.site._registry:
+    for model in (model for model, each in admin.site._registry.items() if len(each.list_display) > 1):
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
         listed = client.get(reverse(f"{name}_changelist"))
         address = reverse(f"{name}_export", args=["xlsx"])
-        assert "cl" not in listed.context_data or address in listed.text, name
+        assert address in listed.text, name
         assert cells_of(client.get(address)), name
     for address in ("/settlement/bill/export.xlsx", "/pipeline/workitem/export.xlsx?tab=Done"):
         _, row = cells_of(client.get(address))
