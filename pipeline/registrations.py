@@ -1,9 +1,11 @@
 from aradus.console.navigation import MenuItem, menu
+from aradus.imports.columns import notations
 from aradus.outbox.events import Subscriber, subscribers
 from aradus.outbox.models import Queue
 from pipeline.catalog import registrations as catalog  # noqa: F401
 from pipeline.documents.types import DocumentType, Headline, document_types
 from pipeline.inbox import triage
+from pipeline.notations import DATE, NUMBER
 from pipeline.parties import answers
 from pipeline.review import operations as review
 from pipeline.rules import registrations as rules  # noqa: F401
@@ -13,6 +15,7 @@ from pipeline.tasks.kinds import task_kinds
 menu.register(MenuItem("Inbox", "inbox", "admin:pipeline_workitem_changelist", position=10))
 document_types.register(DocumentType("other", "Other document", Headline("issuer_name", "document_number")))
 task_kinds.register(review.FIELD, review.SUBMIT, answers.ENTITY)
+notations.register(NUMBER, DATE)
 subscribers.register(
     Subscriber(
         "Read a file",
