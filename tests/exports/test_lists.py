@@ -11,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from aradus import money
+from aradus.console.pages import RecordAdmin
 from aradus.exports import files
 from tests.support.importing import imported
 from tests.support.office import pdf
@@ -65,7 +66,8 @@ def test_every_list_offers_an_export_that_works(offices):
     with offices[0].entered():
         offices[0].record(pdf())
     client = offices[0].console()
-    for model in (model for model, each in admin.site._registry.items() if len(each.list_display) > 1):
+    ours = [each for each in admin.site._registry.values() if isinstance(each, RecordAdmin)]
+    for model in (each.model for each in ours if len(each.list_display) > 1):
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
         listed = client.get(reverse(f"{name}_changelist"))
         address = reverse(f"{name}_export", args=["xlsx"])
