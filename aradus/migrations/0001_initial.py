@@ -74,6 +74,60 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Import",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "actor_type",
+                    models.CharField(
+                        choices=[
+                            ("user", "User"),
+                            ("token", "Token"),
+                            ("policy", "Policy"),
+                            ("process", "Process"),
+                            ("import", "Import"),
+                        ]
+                    ),
+                ),
+                ("actor_id", models.UUIDField(blank=True, null=True)),
+                ("actor_name", models.CharField()),
+                ("kind", models.CharField()),
+                ("file_name", models.CharField(verbose_name="file")),
+                ("storage_key", models.CharField()),
+                ("options", models.JSONField(default=dict)),
+                ("imported_at", models.DateTimeField(blank=True, null=True, verbose_name="imported")),
+                ("summary", models.CharField(blank=True, verbose_name="rows")),
+                (
+                    "problems",
+                    models.JSONField(default=list, help_text="Pairs of a row's number and the cause."),
+                ),
+                ("notes", models.JSONField(default=list)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Event",
             fields=[
                 (
