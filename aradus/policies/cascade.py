@@ -1,7 +1,7 @@
 """Which rules apply to a situation, and in what order they override each other."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -31,6 +31,7 @@ class Rule(NamedTuple):
     effective_from: date | None = None
     effective_until: date | None = None
     made_by: str = ""
+    made_at: datetime | None = None
 
 
 def in_force(rules: Iterable[Rule], day: date) -> list[Rule]:
@@ -51,3 +52,20 @@ def resolve(defaults: dict[str, Any], rules: Iterable[Rule], situation: Scope) -
         if rule.scope.covers(situation):
             options.update(rule.definition)
     return options
+
+
+def states(versions: Iterable[Rule], day: date) -> dict[int, str]:
+    """What each version amounts to on a day, by its number."""
+    found: dict[int, str] = {}
+    decided: set[Scope] = set()
+    for rule in sorted(versions, key=lambda each: -each.version):
+        if (rule.effective_until or day) < day:
+            found[rule.version] = "Ended"
+        elif rule.scope in decided:
+            found[rule.version] = "Replaced"
+        elif day < (rule.effective_from or day):
+            found[rule.version] = "Scheduled"
+        else:
+            found[rule.version] = "In force" if rule.definition else "Withdrawal"
+            decided.add(rule.scope)
+    return found

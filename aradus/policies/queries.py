@@ -21,10 +21,16 @@ class Policies:
         return policy_types[policy_type].defaults | self.snapshot.defaults.get(policy_type, {})
 
     def options(self, policy_type: str, situation: Scope, *, inherited: bool = False) -> Options:
-        """What is `inherited` leaves out the rule for this very scope."""
-        rules = self.rules(policy_type, situation.counterparty_id)
-        kept = (rule for rule in rules if not (inherited and rule.scope == situation))
-        return policy_types[policy_type].typed(cascade.resolve(self.defaults(policy_type), kept, situation))
+        rules = self.applying(policy_type, situation, inherited=inherited)
+        return policy_types[policy_type].typed(cascade.resolve(self.defaults(policy_type), rules, situation))
+
+    def applying(self, policy_type: str, situation: Scope, *, inherited: bool = False) -> list[Rule]:
+        """Broadest first. What is `inherited` leaves out the rule for this very scope."""
+        return [
+            rule
+            for rule in self.rules(policy_type, situation.counterparty_id)
+            if rule.scope.covers(situation) and not (inherited and rule.scope == situation)
+        ]
 
     def rules(self, policy_type: str, counterparty_id: UUID | None) -> list[Rule]:
         if not self.snapshot.version:
@@ -54,7 +60,13 @@ def latest_version() -> int:
     return Policy.objects.aggregate(latest=Max("version"))["latest"] or 0
 
 
+def versions(policy_type: str, scope: Scope | None = None) -> list[Rule]:
+    """Newest first."""
+    rows = Policy.objects.filter(policy_type=policy_type, **(scope._asdict() if scope else {}))
+    return [as_rule(row) for row in rows.order_by("-version")]
+
+
 def as_rule(policy: Policy) -> Rule:
     scope = Scope(*(getattr(policy, name) for name in Scope._fields))
     dates = policy.effective_from, policy.effective_until
-    return Rule(scope, policy.version, policy.definition, *dates, policy.actor_name)
+    return Rule(scope, policy.version, policy.definition, *dates, policy.actor_name, policy.created_at)

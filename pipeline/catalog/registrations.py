@@ -1,8 +1,11 @@
+from aradus.console.navigation import MenuItem, menu
+from aradus.tenancy.actors import Right
 from aradus.policies.types import PolicyType, policy_types
 from pipeline.catalog.entries import CATALOG
 from pipeline.catalog.forms import NoOptions
 
-PAGE = "admin:document_types"
+PAGE = "document_types"
+menu.register(MenuItem("Document types", "category", PAGE, "Settings", 20, Right.ADMINISTER))
 
 policy_types.register(
     PolicyType(

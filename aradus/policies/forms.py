@@ -1,0 +1,59 @@
+"""The forms of the policy screens: where a rule applies, when, and which options it sets."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import QueryDict
+
+from aradus.policies.cascade import Scope
+from aradus.policies.conditions import conditions
+from aradus.policies.types import Options, PolicyType
+
+
+class ScopeForm(forms.Form):
+    def __init__(self, kind: PolicyType, data: QueryDict) -> None:
+        super().__init__(data)
+        for condition in conditions:
+            given = data.get(condition.name, "")
+            names = condition.names([given] if given else [])
+            if condition.name == "field_path" and not kind.by_field:
+                names = {}
+            self.fields[condition.name] = forms.ChoiceField(
+                label=condition.label, choices=[("", "Any"), *names.items()], required=False
+            )
+
+    def offered(self) -> list[tuple[forms.BoundField, bool]]:
+        """Each condition that has something to choose from, and whether that must be searched for."""
+        fields = ((field, conditions[field.name].search is not None) for field in self)
+        return [(field, searched) for field, searched in fields if searched or len(field.subwidgets) > 1]
+
+    @property
+    def scope(self) -> Scope:
+        party = self.cleaned_data["counterparty_id"]
+        return Scope(**self.cleaned_data | {"counterparty_id": UUID(party) if party else None})
+
+
+class DatesForm(forms.Form):
+    effective_from = forms.DateField(label="First day", required=False, widget=forms.DateInput({"type": "date"}))
+    effective_until = forms.DateField(label="Last day", required=False, widget=forms.DateInput({"type": "date"}))
+
+
+def options_form(kind: PolicyType, values: Options) -> forms.Form:
+    """Only for showing the inputs and taking their values. `set_rule` validates them."""
+    form = kind.form(initial=values, prefix="option", use_required_attribute=False)
+    for field in form.fields.values():
+        # A tick beside the tick that says "set this" would be a riddle.
+        if isinstance(field.widget, forms.CheckboxInput):
+            field.widget = forms.Select(choices=[(True, "Yes"), (False, "No")])
+        elif isinstance(field, forms.MultipleChoiceField | forms.ModelMultipleChoiceField):
+            field.widget = forms.CheckboxSelectMultiple({"class": "ticks"}, list(field.choices))
+    return form
+
+
+def entered(kind: PolicyType, data: QueryDict) -> dict[str, Any]:
+    return {
+        field.name: field.field.widget.value_from_datadict(data, {}, field.html_name)
+        for field in options_form(kind, {})
+        if field.name in data.getlist("set")
+    }

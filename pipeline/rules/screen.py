@@ -1,0 +1,82 @@
+"""The page that says which rule applies to a document, and why."""
+
+from typing import Any
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+
+from aradus.console.pages import attempt, page
+from aradus.errors import Conflict
+from aradus.policies import conditions, queries
+from aradus.policies.cascade import Scope
+from aradus.policies.types import PolicyType, policy_types
+from aradus.policies.wording import Wording, rule_url
+from aradus.records import audit
+from aradus.tenancy.actors import Actor, Right
+from pipeline.inbox.models import WorkItem
+from pipeline.runs import progress
+from pipeline.runs.case import Case
+
+
+def show(request: HttpRequest, item: WorkItem) -> HttpResponse:
+    case = Case(item)
+    if not case.is_read:
+        return redirect("admin:pipeline_workitem_change", item.id)
+    snapshot = case.policies.snapshot
+    return page(
+        request,
+        "policies/why.html",
+        f"Rules for {item.title}",
+        item=item,
+        scope=case.scope,
+        situation=conditions.described([case.scope])[case.scope],
+        snapshot=snapshot,
+        is_dated=(snapshot.version, snapshot.day) != (queries.latest_version(), timezone.localdate()),
+        may_read_again=_may_read_again(case),
+        cards=[_card(case, kind) for kind in policy_types if not kind.page],
+    )
+
+
+def _card(case: Case, kind: PolicyType) -> dict[str, Any]:
+    wording, scope = Wording(kind), case.scope
+    singled_out = {rule.scope.field_path for rule in case.policies.rules(kind.name, scope.counterparty_id)}
+    by_field = {
+        schema["title"]: [
+            verdict
+            for verdict in wording.verdicts(case.policies, scope._replace(field_path=name))
+            if verdict.rules and verdict.rules[0].rule.scope.field_path
+        ]
+        for name, schema in case.type.properties.items()
+        if name in singled_out
+    }
+    return {
+        "kind": kind,
+        "verdicts": wording.verdicts(case.policies, scope),
+        "by_field": [(title, verdicts) for title, verdicts in by_field.items() if verdicts],
+        "for_counterparty": rule_url(kind, Scope(counterparty_id=scope.counterparty_id)),
+    }
+
+
+def _may_read_again(case: Case) -> bool:
+    """A record that has been written stays under the rules that wrote it."""
+    status = case.item.status
+    is_kept_evidence = status == WorkItem.Status.SUBMITTED and case.type.effect is None
+    return not case.item.deleted_at and (status == WorkItem.Status.AWAITING_REVIEW or is_kept_evidence)
+
+
+@transaction.atomic
+def apply_todays_rules(*, actor: Actor, item: WorkItem) -> None:
+    actor.require(Right.REVIEW)
+    case = Case.lock(item.id)
+    if not case.is_read or not _may_read_again(case):
+        raise Conflict("It is recorded or being read, so it keeps its rules.", code="not_waiting")
+    progress.read_again(case.item)
+    audit.record(actor, "item.read_again", "had it read again under today's rules", about=item.id)
+
+
+def read_again(request: HttpRequest, item: WorkItem) -> HttpResponse:
+    actor = Actor.from_request(request)
+    attempt(request, lambda: apply_todays_rules(actor=actor, item=item), "Reading it again.")
+    return redirect("admin:pipeline_workitem_change", item.id)
