@@ -17,6 +17,8 @@ urlpatterns = [
     path("v1/", include("identity.api")),
     path("v1/", include("pipeline.api.urls")),
     path("v1/", include("settlement.api")),
+    path("policies/", include("aradus.policies.screens")),
+    path("document-types/", include("pipeline.catalog.screens")),
     path("", admin.site.urls),
 ]
 

@@ -9,7 +9,8 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils import timezone
 
-from aradus.console.pages import for_admins, page
+from aradus.console.access import for_admins
+from aradus.console.pages import page
 from aradus.errors import Refused
 from aradus.policies import cascade, conditions, forms, operations, queries
 from aradus.policies.cascade import Scope

@@ -62,16 +62,18 @@ def _result(item: WorkItem, standings: Standings | None) -> Json:
     if standings is None or item.document is None:
         return publishing.without_reading(name, "queued")
     found, document = standing.fields(standings), item.document
-    fields = {
-        each: found[each].as_reading()
-        for each in schemas.properties_for(document.document_type)
-        if each in found
-    }
+    # The schema that it was read by names the organization's added fields, unless the caller asked for another.
+    built_in = schemas.properties_for(document.document_type)
+    as_asked = bool(item.schema_id) and document.document_type in schemas.INVOICE_TYPES
+    names = built_in if as_asked else built_in | found
+    fields = {each: found[each].as_reading() for each in names if each in found}
     if fields["document_type"].value != document.document_type:
         return publishing.without_reading(name, "queued")
     result = publishing.result(
         name, Reading((document.first_page, document.last_page), fields), item.schema_id
     )
+    if not as_asked:
+        result["schema_id"] = found["document_type"].proposal.produced_by["schema"]
     for each, published in result["fields"].items():
         decision = found[each].decision
         published["decided_by"] = decision and {"type": decision.actor_type, "name": decision.actor_name}

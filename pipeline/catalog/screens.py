@@ -10,7 +10,8 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from aradus.console.pages import attempt, for_admins, page
+from aradus.console.access import for_admins
+from aradus.console.pages import attempt, page
 from aradus.errors import Refused
 from aradus.records.models import AuditEvent
 from aradus.tenancy.actors import Actor
