@@ -14,6 +14,7 @@ from pipeline.inbox.models import WorkItem
 from pipeline.inbox.states import State
 from pipeline.review import screen as review
 from pipeline.review import sources
+from pipeline.rules import screen as rules
 from pipeline.tasks import screen as tasks
 
 
@@ -35,6 +36,8 @@ class WorkItemAdmin(RecordAdmin):
             path("upload/", self.admin_site.admin_view(require_POST(inbox.upload)), name="upload"),
             path("triage/", self.admin_site.admin_view(require_POST(inbox.act)), name="triage"),
             self.action_path("try-again/", inbox.try_again, "try_again"),
+            self.row_path("rules/", rules.show, "rules"),
+            self.action_path("rules/apply/", rules.read_again, "apply_todays_rules"),
             self.row_path("original", sources.original, "original"),
             self.row_path(page_image, sources.page_image, "page_image", cacheable=True),
             self.row_path("tasks/<uuid:task_id>/parties/", review.search_parties, "search_parties"),

@@ -35,8 +35,12 @@ class ScopeForm(forms.Form):
 
 
 class DatesForm(forms.Form):
-    effective_from = forms.DateField(label="First day", required=False, widget=forms.DateInput({"type": "date"}))
-    effective_until = forms.DateField(label="Last day", required=False, widget=forms.DateInput({"type": "date"}))
+    effective_from = forms.DateField(
+        label="First day", required=False, widget=forms.DateInput({"type": "date"})
+    )
+    effective_until = forms.DateField(
+        label="Last day", required=False, widget=forms.DateInput({"type": "date"})
+    )
 
 
 def options_form(kind: PolicyType, values: Options) -> forms.Form:

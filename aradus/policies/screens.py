@@ -100,7 +100,9 @@ def _save(request: HttpRequest, kind: PolicyType, scope: Scope) -> str:
     return "The rule is saved. Documents that arrived before keep the rules that they came under."
 
 
-def _editor(request: HttpRequest, kind: PolicyType, scope: Scope, refusal: Refused | None = None) -> HttpResponse:
+def _editor(
+    request: HttpRequest, kind: PolicyType, scope: Scope, refusal: Refused | None = None
+) -> HttpResponse:
     policies, wording = queries.today(), Wording(kind)
     versions = wording.said(queries.versions(kind.name, scope), policies.snapshot.day)
     latest = next((each.rule for each in versions if each.state in ("In force", "Scheduled")), None)
@@ -124,7 +126,9 @@ def _editor(request: HttpRequest, kind: PolicyType, scope: Scope, refusal: Refus
         url=rule_url(kind, scope),
         where=conditions.described([scope])[scope],
         rows=rows,
-        dates=forms.DatesForm(request.POST if refusal else None, initial=latest._asdict() if latest else None),
+        dates=forms.DatesForm(
+            request.POST if refusal else None, initial=latest._asdict() if latest else None
+        ),
         stands=latest is not None,
         versions=versions,
         refusal=refusal,

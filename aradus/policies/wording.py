@@ -23,7 +23,9 @@ class Option:
 
     @cached_property
     def _choices(self) -> dict[str, str]:
-        return {str(value): str(label) for value, label in flatten_choices(getattr(self.field, "choices", ()))}
+        return {
+            str(value): str(label) for value, label in flatten_choices(getattr(self.field, "choices", ()))
+        }
 
     def text(self, value: Any) -> str:
         if isinstance(value, bool):
@@ -87,7 +89,9 @@ class Wording:
         said = self.said(applying[::-1], policies.snapshot.day)
         values = policies.options(self.kind.name, situation, inherited=inherited)
         return [
-            Verdict(option, option.text(values[name]), [each for each in said if name in each.rule.definition])
+            Verdict(
+                option, option.text(values[name]), [each for each in said if name in each.rule.definition]
+            )
             for name, option in self.options.items()
         ]
 

@@ -1,6 +1,6 @@
 from aradus.console.navigation import MenuItem, menu
-from aradus.tenancy.actors import Right
 from aradus.policies.types import PolicyType, policy_types
+from aradus.tenancy.actors import Right
 from pipeline.catalog.entries import CATALOG
 from pipeline.catalog.forms import NoOptions
 

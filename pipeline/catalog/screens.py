@@ -117,5 +117,9 @@ urlpatterns = [
     path("<slug:name>/switch", for_admins(require_POST(switch)), name="switch_document_type"),
     path("<slug:name>/fields/", for_admins(edit_field), name="edit_added_field"),
     path("<slug:name>/fields/<slug:field>", for_admins(edit_field), name="edit_added_field"),
-    path("<slug:name>/fields/<slug:field>/remove", for_admins(require_POST(remove_field)), name="remove_added_field"),
+    path(
+        "<slug:name>/fields/<slug:field>/remove",
+        for_admins(require_POST(remove_field)),
+        name="remove_added_field",
+    ),
 ]

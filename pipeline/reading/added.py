@@ -14,7 +14,7 @@ from pipeline.reading.evidence import Candidate, Finding, choose
 from pipeline.reading.layout.copies import without_copies
 from pipeline.reading.layout.labelled import FAR_EMS, code_at, values_of
 from pipeline.reading.layout.lines import Span
-from pipeline.reading.layout.sheet import PUNCTUATION, Label, Sheet, labels_in
+from pipeline.reading.layout.sheet import PUNCTUATION, Label, Sheet
 from pipeline.reading.page import Page
 from pipeline.reading.results import AddedField, FieldReading, Hints, Reading
 from pipeline.reading.schemas import Schema
@@ -75,7 +75,12 @@ def _lexicon(wordings: tuple[tuple[str, tuple[str, ...]], ...]) -> Lexicon:
 
 def _labels(sheet: Sheet, wordings: Mapping[str, tuple[str, ...]]) -> list[Label]:
     lexicon = _lexicon(tuple(wordings.items()))
-    return [label for line in sheet.lines for label in labels_in(line.whole(), lexicon) if label.whole]
+    return [
+        Label(Span(line, start, end + (line.folded[end : end + 1] == ")")), concepts, whole)
+        for line in sheet.lines
+        for start, end, concepts, whole in lexicon.scan(line.folded.replace(",", " "))
+        if whole
+    ]
 
 
 def _type(sheet: Sheet, reading: Reading, hints: Hints) -> FieldReading | None:

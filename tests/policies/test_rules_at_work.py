@@ -19,7 +19,9 @@ BIRCH = replace(SUPPLIER, name="Birch Freight Ltd", tax_id="GB999999973", bank_a
 
 
 def rule(office, policy_type, scope=Scope(), **definition):  # noqa: B008
-    return operations.set_rule(actor=office.admin, policy_type=policy_type, definition=definition, scope=scope)
+    return operations.set_rule(
+        actor=office.admin, policy_type=policy_type, definition=definition, scope=scope
+    )
 
 
 @pytest.fixture
@@ -39,7 +41,9 @@ def test_automation_is_withheld_for_one_field_of_one_supplier(office, alder):
     item = office.take_in(pdf())
     result = office.api().get(f"/v1/extractions/{item.id}").json()
     assert (result["status"], flagged(item)) == ("needs_review", ["total"])
-    assert result["fields"]["total"]["reasons"] == ["Your organization's policy asks for this to be confirmed."]
+    assert result["fields"]["total"]["reasons"] == [
+        "Your organization's policy asks for this to be confirmed."
+    ]
     assert flagged(office.take_in(pdf(supplier=BIRCH))) == []
     assert office.accept_all(item).status == "submitted"
 

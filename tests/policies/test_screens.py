@@ -66,9 +66,13 @@ def test_more_rules_cost_no_more_queries(office):
     console, counts = office.console(), []
     for names in ("A", "BCDEFG"):
         for name in names:
-            party = identity.create_party(actor=office.admin, mention=Mention(f"{name} Trading"), role="supplier")
+            party = identity.create_party(
+                actor=office.admin, mention=Mention(f"{name} Trading"), role="supplier"
+            )
             scope = Scope(counterparty_id=party.id)
-            operations.set_rule(actor=office.admin, policy_type="check", definition={"days_old": 9}, scope=scope)
+            operations.set_rule(
+                actor=office.admin, policy_type="check", definition={"days_old": 9}, scope=scope
+            )
         with CaptureQueriesContext(connection) as asked:
             assert all("Days" in console.get(each).text for each in ("/policies/", "/policies/check/"))
         counts.append(len(asked))
