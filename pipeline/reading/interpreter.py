@@ -39,7 +39,9 @@ class Pass:
         self.pages, self.hints = pages, hints
         sheet = Sheet(without_copies(pages), vocabulary.lexicon("labels"))
         found = invoice.read(sheet, hints)
-        self.writers = writers_of(schemas.schema_id_for(found["document_type"].value), found["currency"].value)
+        self.writers = writers_of(
+            schemas.schema_id_for(found["document_type"].value), found["currency"].value
+        )
         self.findings = {name: found[AS_DOCUMENT.get(name, name)] for name in self.writers}
         self.data = {name: write(self.findings[name].value) for name, write in self.writers.items()}
         for name, sentences in checks.problems(self.data).items():
@@ -78,14 +80,14 @@ def _with_second_pass(first: Pass, reread: Reread) -> dict[str, FieldReading]:
 @lru_cache(maxsize=100)
 def writers_of(schema_id: str, currency: str | None) -> dict[str, Writer]:
     return {
-        name: _writer(name, rule, currency) for name, rule in schemas.load(schema_id)["properties"].items()
+        name: writer(name, rule, currency) for name, rule in schemas.load(schema_id)["properties"].items()
     }
 
 
-def _writer(name: str, rule: schemas.Schema, currency: str | None) -> Writer:
+def writer(name: str, rule: schemas.Schema, currency: str | None) -> Writer:
     """Puts a value into the form that its schema gives."""
     cells = rule.get("items", {}).get("properties", {})
-    columns = {column: _writer(column, each, currency) for column, each in cells.items()}
+    columns = {column: writer(column, each, currency) for column, each in cells.items()}
     is_money = rule["x-kind"] == "amount" or name == "unit_price"
 
     def write(value: Any) -> Any:

@@ -15,10 +15,24 @@ from pipeline.reading.page import Page
 from pipeline.reading.results import Hints
 
 TARGET_PRECISION = 0.995
-LOWEST_THRESHOLD = 0.95
+LOWEST_THRESHOLD = 0.97
 """However well the cases go, layouts that none of them has will not."""
+SET_THRESHOLDS = {"absent": 0.92, "optional": 0.85, "optional absent": 0.85, "line_items": 0.9}
+"""These are flagged for a cause, such as a sum that fails, and not for want of confirmation."""
+UNWEATHERED = ("optional absent", "line_items")
+"""Weathering takes away these values' only sign, or their own words."""
 WARNING_SIGNS = frozenset(
-    {"doubted", "ocr", "ocr doubt", "runs on", "larger amount", "stray", "unsupported", "no other party"}
+    {
+        "doubted",
+        "ocr",
+        "ocr doubt",
+        "runs on",
+        "larger amount",
+        "stray",
+        "unsupported",
+        "no other party",
+        "unused figures",
+    }
 )
 """These may only lower a confidence, and every other signal may only raise it."""
 
@@ -48,31 +62,32 @@ def outcomes(cases: Iterable[Case], seed: int) -> dict[str, list[Outcome]]:
     return by_model
 
 
-def fit(outcomes: list[Outcome]) -> Model:
+def fit(name: str, outcomes: list[Outcome]) -> Model:
     from sklearn.linear_model import LogisticRegression
 
     # One error and one success without signals keep a model whose cases are all right from claiming certainty.
     cases = [*outcomes, Outcome({}, False), Outcome({}, True)]
     rows = [calibrator.features(each.signals) for each in cases]
-    names = sorted({name for row in rows for name, value in row.items() if value})
+    signals = sorted({signal for row in rows for signal, value in row.items() if value})
     while True:
-        matrix = [[0.0, *(row.get(name, 0.0) for name in names)] for row in rows]
+        matrix = [[0.0, *(row.get(signal, 0.0) for signal in signals)] for row in rows]
         fitted = LogisticRegression(C=2.0, max_iter=1000).fit(matrix, [each.right for each in cases])
-        weights = dict(zip(names, fitted.coef_[0][1:].round(3).tolist(), strict=True))
-        sensible = [name for name in names if (weights[name] < 0) == (name in WARNING_SIGNS)]
-        if sensible == names:
+        weights = dict(zip(signals, fitted.coef_[0][1:].round(3).tolist(), strict=True))
+        sensible = [each for each in signals if (weights[each] < 0) == (each in WARNING_SIGNS)]
+        if sensible == signals:
             break
-        names = sensible
+        signals = sensible
     model = Model(intercept=round(float(fitted.intercept_[0]), 3), weights=weights, threshold=1.0)
-    model["threshold"] = _threshold(model, outcomes)
+    model["threshold"] = SET_THRESHOLDS.get(name) or _threshold(model, outcomes)
     return model
 
 
 def _judged(pages: list[Page], gold: dict[str, Any], clean: bool) -> Iterator[tuple[str, Outcome]]:
     for name, field in interpret(pages, Hints()).fields.items():
         model = calibrator.model_name(name, field.value is None)
-        # An optional field whose label was disguised leaves no sign to learn from.
-        if name in gold and (clean or model != "optional absent"):
+        # Labels that never say what is absent would show only the absences that are wrong.
+        is_fair = field.value is not None or None in gold.values()
+        if name in gold and is_fair and (clean or model not in UNWEATHERED):
             yield model, Outcome(field.signals, is_right(name, field.value, gold[name]))
 
 
@@ -88,4 +103,4 @@ def _threshold(model: Model, outcomes: list[Outcome]) -> float:
         for count, ((confidence, _), right) in enumerate(zip(ranked, right_so_far, strict=True), 1)
         if right >= TARGET_PRECISION * count and (count == len(ranked) or ranked[count][0] < confidence)
     ]
-    return round(max(min(precise, default=TARGET_PRECISION) - 0.0001, LOWEST_THRESHOLD), 4)
+    return round(max(min([*precise, TARGET_PRECISION]) - 0.0001, LOWEST_THRESHOLD), 4)

@@ -11,14 +11,24 @@ from pipeline.reading.results import Alternative, FieldReading, Source
 LEGIBLE = 0.9
 """OCR confidence above which a word is no cause for doubt."""
 DOUBTED_CEILING = 0.6
+TIE = 1.0
+"""A runner-up within this many points is a question, however well such races went in the fitted cases."""
 
 
 def grade(name: str, finding: Finding, written: Callable[[Any], Any], ocr: bool) -> FieldReading:
     """`written` puts a value into its schema's form."""
+    model_name = calibrator.model_name(name, finding.value is None)
+    if (
+        finding.rivals
+        and not finding.doubts
+        and finding.signals.get("margin", TIE) < TIE
+        and "optional" not in model_name
+    ):
+        finding.doubt(f"It could also be {written(finding.rivals[0].value)}.")
     signals = finding.signals | {"doubted": float(bool(finding.doubts))}
     if ocr:
         signals |= {"ocr": 1.0, "ocr doubt": min(max(1 - legibility(finding), 0.0) * 2, 1.0)}
-    model = calibrator.models()[calibrator.model_name(name, finding.value is None)]
+    model = calibrator.models()[model_name]
     confidence = calibrator.confidence(model, signals)
     if finding.doubts:
         confidence = min(confidence, DOUBTED_CEILING)

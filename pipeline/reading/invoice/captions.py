@@ -30,7 +30,9 @@ def roles_of(folded: str, ocr: bool = False) -> Roles:
         for word in WORD.finditer(folded)
     )
     trust = (1.0, 0.8, 0.6, 0.45)[unknown] if unknown < 4 else 0.3
-    roles = _roles([concept for each in matches for concept in sorted(each.concepts)], "%" in folded)
+    roles = _roles(
+        [concept for each in matches for concept in sorted(each.concepts - {"filler"})], "%" in folded
+    )
     return {role: strength * trust for role, strength in roles.items()}
 
 

@@ -32,6 +32,9 @@ def read(sheet: Sheet, totals: list[Figure], heading: Collection[int]) -> Findin
     finding = choose(each for each in by_meaning.values() if each.value)
     if not finding.span:
         return _from_country(local)
+    finding.doubt("It is mentioned, but not beside the amounts.", when=finding.signals["score"] < 2.3)
+    others = [each.value for each in finding.rivals if each.score >= 2.3 and finding.margin < 3]
+    finding.doubt(f"Amounts are printed in {' and '.join(others)} too.", when=others)
     return finding.doubt(
         f"The sign {finding.span.text} stands for several currencies, and the page does not say which.",
         when=any(each is finding.chosen for each in guessed),

@@ -91,7 +91,10 @@ def _named(labels: list[Label], text: str) -> tuple[str, Span | None]:
         return "", None
     role = next(each for each in ROLES if each in last.concepts)
     earlier = {concept for each in labels[:at] for concept in each.concepts}
-    if role == "until":
+    if role == "invoice_date" and re.search(r"\d+ [a-z]+ (?:[a-z]+ )?$", last.span.before):
+        # Terms such as "30 days from invoice date" label nothing.
+        role = "qualified"
+    elif role == "until":
         role = "due_date" if earlier & {"due_date", "payment_word", "terms", "transfer"} else "qualified"
     elif role == "date":
         role = _bare(last, earlier, between)

@@ -17,7 +17,7 @@ from pipeline.reading.values import countries
 AS_ISSUE = {"invoice_date": 4.5, "date": 3.2, "": 1.2, "qualified": 0.9, "paid_date": 0.8, "other_date": 0.2}
 DAYS = re.compile(r"\bnet ?(\d{1,3})\b|\b(\d{1,3}) ?([a-z]{2,7})\b")
 TIME = re.compile(r"\W*\d\d?:\d\d")
-LIKE_A_DATE = re.compile(r"\d[./-]\d|[a-z]{3}.*\d|\d.*[a-z]{3}")
+LIKE_A_DATE = re.compile(r"\d[./-]\d|20\d\d|[a-z]{3}.*\d|\d.*[a-z]{3}")
 USUAL_CREDIT_DAYS = (7, 10, 14, 15, 21, 30, 45, 60, 90)
 LONGEST_CREDIT_DAYS = 190
 
@@ -87,6 +87,10 @@ class Dating:
             if any(evidence.values()) and not _offers_discount(each):
                 candidates.append(Candidate(day, each.span, each.label, evidence))
         finding = choose([each for each in candidates if each.score > 0], least=2.0)
+        finding.doubt(
+            "No label calls this the due date; it only fits the terms.",
+            when=finding.chosen and not finding.chosen.evidence["label"],
+        )
         if not finding.chosen:
             unnamed = {each.written.read(day_first) for each in self.dated if each.role in ("", "qualified")}
             unread = (issued in unnamed and len(unnamed) > 1) or any(

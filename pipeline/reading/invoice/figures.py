@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import islice
 
@@ -29,10 +29,10 @@ class Figure:
     roles: Roles
     rates: tuple[Decimal, ...] = ()
     """The percentages printed in its row."""
+    amount: Decimal = field(init=False)
 
-    @property
-    def amount(self) -> Decimal:
-        return abs(self.number.value)
+    def __post_init__(self) -> None:
+        self.amount = abs(self.number.value)
 
     @property
     def currencies(self) -> set[str]:
@@ -103,7 +103,7 @@ def _is_whole_amount(figure: Figure) -> bool:
 def _figure(sheet: Sheet, printed: PrintedNumber, table: Heading | None) -> Figure:
     span, number = printed
     caption = caption_of(sheet, span)
-    roles = _roles(caption)
+    roles = _column_roles(caption) if number.decimals < 2 and not number.currency else _roles(caption)
     row = list(_row(sheet, span, caption))
     fellows = [each.span for each in row if each.number.money and each.span is not span]
     in_grid = any(not (caption and caption.holds(each)) for each in fellows)

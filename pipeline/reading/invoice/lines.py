@@ -60,12 +60,26 @@ class Lines:
         signals = {
             "multiplies": sum(row.multiplies for row in self.rows) / max(len(self.rows), 1),
             "headed": float(bool(self.headings)),
+            "unused figures": float(any(map(self._has_unused_figures, self.rows))),
         }
         finding = Finding(
             Candidate(values, self.rows[0].lines[0].whole() if self.rows else None), [], signals, cells=cells
         )
         finding.doubt("No lines were found.", when=not self.rows)
         return finding.doubt("A line has no description.", when=any(not row["description"] for row in values))
+
+    def _has_unused_figures(self, row: Row) -> bool:
+        """A row that does not prove itself, with a cell that may be its quantity or its price."""
+        used = {each.span for each in row.figures.values()}
+        printed = (
+            each.span
+            for line in row.lines
+            for each in self.sheet.numbers[line.index]
+            if not each.number.percent
+        )
+        return not row.multiplies and any(
+            each not in used and each.start and len(each.phrase.words) < 3 for each in printed
+        )
 
     def _options(self) -> Iterator[list[Row]]:
         """Each table as far as each of its sums, and all together. A repeated heading continues a table."""

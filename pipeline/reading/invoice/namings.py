@@ -27,6 +27,7 @@ CAPITALISED_RUN = re.compile(r"(?:(?:[A-ZÀ-Þ][\w'&-]*|[A-Z]\.|&),? ){1,6}$")
 NOTICE = re.compile(r"(?:copyright|©|\(c\)|[\s,.-]|\d{4})+")
 TITLES = frozenset({"invoice", "receipt", "credit_note"})
 PAPERWORK = TITLES | {"invoice_number", "date", "invoice_date"}
+WORD = re.compile(r"[^\W\d_][\w&.]")
 TOWN = re.compile(r", [a-z .]{2,20},? \d{5,6}(?:-\d{4})?\W*(?:usa?|united states)?$")
 """What follows a town's name: ", Ohio 45801"."""
 YEAR_IN_NAME = re.compile(r"(?<=[a-z] )(?:19|20)\d\d(?= [a-z])")
@@ -60,7 +61,7 @@ def namings_of(sheet: Sheet, table: Collection[int]) -> list[Naming]:
     for line in sheet.lines:
         if line.page.number in pages and line.index not in table:
             for phrase in line.phrases:
-                found += _in_phrase(sheet, phrase)
+                found += _in_phrase(sheet, phrase) if WORD.search(line.text, phrase.start, phrase.end) else ()
     table_top = min(table, default=len(sheet.lines))
     seconds = {(each.second.line.index, each.second.start) for each in found if each.second}
     for each in found:
@@ -242,7 +243,7 @@ def _leading_label(sheet: Sheet, phrase: Span) -> Label | None:
     after = label.span.after
     if after.lstrip(" .")[:1] in (":", "/", "(") or (" " in label.span.text and "bank" not in label.concepts):
         return label
-    signs = "signer" in label.concepts and phrase.line.text[label.span.end :].lstrip(" ,")[:1].isupper()
+    signs = "signer" in label.concepts and not re.search(r" [a-z]{4}", phrase.text[len(label.span.text) :])
     return label if signs or label.concepts & {"payee"} else None
 
 

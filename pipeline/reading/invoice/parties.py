@@ -1,5 +1,6 @@
 """Who issued a document and who is billed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -105,6 +106,10 @@ class Parties:
         # With no buyer in sight, the one name on the page may be the buyer's, under a logo that is a picture.
         alone = not (self.buyer or sheet.narrow or any(label.closes for label in sheet.labelled("buyer")))
         finding.signals["no other party"] = float(alone)
+        goes_on = finding.signals["runs on"] and finding.span and not re.search(r"\d", finding.span.after)
+        finding.doubt(
+            "The words after it may be part of the name.", when=goes_on and "repeated" not in traits
+        )
         finding.doubt(
             "This is the only name found, and it may be the buyer's.",
             when=alone and not anchored and not {"contacts", "large"} & traits.keys(),
@@ -171,30 +176,28 @@ def _grouped(namings: list[Naming]) -> list[Party]:
         by_key.setdefault(key, Party(key)).namings.append(naming)
     parties = sorted(by_key.values(), key=lambda each: not (each.fullest.legal or each.fullest.role))
     del parties[MOST_PARTIES:]
-    # A brand in the letterhead is the company that is named in full elsewhere.
-    full = [
-        each
-        for each in parties
-        if each.fullest.legal or len(each.namings) > 1 or each.fullest.role == "payee"
-    ]
     kept = []
     for party in parties:
-        fuller = [each for each in full if _abbreviates(party, each)]
-        if party.fullest.legal or not fuller:
-            kept.append(party)
+        if hosts := [each for each in parties if _stands_for(party, each)]:
+            max(hosts, key=lambda each: (each.fullest.legal, len(each.namings))).aliases += party.namings
         else:
-            max(fuller, key=lambda each: len(each.namings)).aliases += party.namings
+            kept.append(party)
     return kept
 
 
-def _abbreviates(short: Party, full: Party) -> bool:
-    if not full.fullest.legal and len(short.namings) >= len(full.namings) + (full.fullest.role == "payee"):
+def _stands_for(party: Party, host: Party) -> bool:
+    """A brand stands for the company that is named in full elsewhere, and so does its "Billing" office."""
+    short, long = (party, host) if len(party.key) < len(host.key) else (host, party)
+    if party is host or len(short.key) < 4 or not long.key.startswith(short.key) or party.fullest.legal:
         return False
-    return (
-        3 < len(short.key) < len(full.key)
-        and full.key.startswith(short.key)
-        and _roles(full) >= _roles(short)
+    if not _roles(host) >= _roles(party):
+        return False
+    is_brand = " " not in short.fullest.name and short.fullest.role != "seller"
+    paid_to = any(each.role == "payee" for each in long.namings)
+    named_in_full = long.fullest.legal or (
+        is_brand and not short.fullest.legal and (paid_to or len(long.namings) > len(short.namings))
     )
+    return named_in_full if party is short else paid_to and not named_in_full
 
 
 def _roles(party: Party) -> set[str]:

@@ -62,6 +62,7 @@ class Reckoner:
             self.by_amount[figure.amount].append(figure)
             for role in figure.roles:
                 self._by_role[role].append(figure)
+        self._within_a_cent = {each + off: each for off in (CENT, -CENT, ZERO) for each in self.by_amount}
         printed = rates | {rate for each in self.saying("tax", 0.1) for rate in each.rates if rate}
         # Indian GST is printed as two equal halves.
         self.rates = printed | {rate * 2 for rate in printed if len(self.saying("tax")) > 1}
@@ -151,30 +152,31 @@ class Reckoner:
         return is_round and total.says("total") >= 1.5 and not before.isdisjoint(self.by_amount)
 
     def _closings(self, total: Figure, taxes: list[tuple[Taxes, Decimal]]) -> Iterator[Reckoning]:
+        # A whole total may have been rounded with no line that says so.
+        loose = self.saying("net", 1.0) if total.amount >= 50 and total.amount % 1 == 0 else []
         for group, tax in taxes:
-            if total in group or tax * 2 > total.amount:
+            if tax * 2 > total.amount or total in group:
                 continue
             for shift, option in self.adjustments.items():
-                for net, slack in self._nets(total, total.amount - tax - shift, exact=not tax):
+                wanted = total.amount - tax - shift
+                amount = self._nearest(wanted, loose) if tax else wanted
+                if (
+                    amount
+                    and amount in self.by_amount
+                    and (net := self.best(amount, "net", other_than=total))
+                ):
                     used = [total, net, *group, *(figure for _, figure, _ in option)]
                     reckoning = Reckoning(total, net, group, option)
-                    if len(set(used)) == len(used) and self._weigh(reckoning, net, slack):
+                    if len(set(used)) == len(used) and self._weigh(reckoning, net, abs(amount - wanted)):
                         yield self._with_stated_net(reckoning, net)
             if tax and all(each.says("tax") for each in group):
                 yield from self._without_net(total, group, tax)
 
-    def _nets(self, total: Figure, wanted: Decimal, exact: bool) -> Iterator[tuple[Figure, Decimal]]:
-        amounts = [wanted]
-        if not exact and wanted not in self.by_amount:
-            amounts = [wanted - CENT, wanted + CENT]
-            if total.amount >= 50 and total.amount % 1 == 0:
-                # A total rounded to the whole unit, with no line that says so.
-                amounts += [
-                    each.amount for each in self.saying("net", 1.0) if CENT < abs(each.amount - wanted) < 1
-                ]
-        for amount in amounts:
-            if amount and amount in self.by_amount and (net := self.best(amount, "net", other_than=total)):
-                yield net, abs(amount - wanted)
+    def _nearest(self, wanted: Decimal, loose: list[Figure]) -> Decimal | None:
+        """The printed amount within a cent of the one wanted, or else a loose one within a unit."""
+        if (amount := self._within_a_cent.get(wanted)) is not None or not loose:
+            return amount
+        return next((each.amount for each in loose if abs(each.amount - wanted) < 1), None)
 
     def _weigh(self, reckoning: Reckoning, net: Figure, slack: Decimal) -> bool:
         """Fills in the evidence of a sum that closes; False when it closes only by chance."""
@@ -259,12 +261,13 @@ class Reckoner:
         called = {each.amount for each in self.saying("total", 1.2)}
         parts = (closed | called) - {ZERO, *(each.amount for each in self.saying("previous"))}
         groups = (group for size in (2, 3) for group in combinations(sorted(parts)[-12:], size))
-        demoted = {
-            each for group in groups if sum(group) in called and closed.intersection(group) for each in group
-        }
+        grand = {each.amount for each in self.saying("total", 2.8)}
+        split = [each for each in groups if sum(each) in (called if closed.intersection(each) else grand)]
         for each in found:
-            if each.total.amount in demoted:
+            if any(each.total.amount in group for group in split):
                 each.evidence["part"] = -5.0
+            elif any(each.total.amount == sum(group) for group in split):
+                each.evidence["sum of parts"] = 2.0
 
 
 def _sum(figures: Taxes) -> Decimal:

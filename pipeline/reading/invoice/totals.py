@@ -176,6 +176,13 @@ class Totals:
             and not any(each.says(role) >= 1.5 for role in NEVER_A_SUM)
             for each in self.reckoner.figures
         )
+        # With no tax, a subtotal is the total's twin, and only its caption tells them apart.
+        twins = [each for amount in (best.gross, ZERO) for each in self.reckoner.by_amount.get(amount, ())]
+        stray |= any(
+            not each.roles and abs(each.span.line.index - best.total.span.line.index) < 4
+            for each in twins
+            if each is not best.total
+        )
         rivalled = bool(finding.rivals) and finding.margin < CLOSE_RACE
         supported = "lines" in best.evidence or "closes" in best.evidence
         finding.signals = {"unsupported": float(not supported), "stray": float(stray or rivalled)}

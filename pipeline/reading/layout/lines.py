@@ -11,6 +11,8 @@ from pipeline.reading.values.folding import fold
 GAP = "\t"
 """Stands between two phrases in a line's text."""
 PHRASE_GAP_EMS = 0.85
+OCR_PHRASE_GAP_EMS = 1.15
+"""OCR boxes hug the ink, which widens every space."""
 RULE = re.compile(r"[._=*~·…-]{4,}|[\u200b-\u200f\ufeff\u00ad]")
 PHRASE = re.compile(r"[^\t]+")
 
@@ -22,9 +24,10 @@ class Line:
         self.page, self.index, self.words = page, index, words
         self.offsets: list[int] = []
         text, previous = "", None
+        widest = OCR_PHRASE_GAP_EMS if page.ocr else PHRASE_GAP_EMS
         for word in words:
             if previous:
-                text += GAP if _apart(previous, word) else " "
+                text += GAP if word.x0 - previous.x1 > widest * min(previous.size, word.size) else " "
             self.offsets.append(len(text))
             text += word.text
             previous = word
@@ -40,14 +43,18 @@ class Line:
 class Span:
     """A stretch of one line's text, with its place on the page."""
 
-    __slots__ = ("end", "first", "last", "line", "start", "x0", "x1")
+    __slots__ = ("end", "first", "last", "line", "middle", "size", "start", "x0", "x1")
 
     def __init__(self, line: Line, start: int, end: int) -> None:
         self.line, self.start, self.end = line, start, end
-        self.first = bisect_right(line.offsets, start) - 1
-        self.last = max(bisect_right(line.offsets, end - 1) - 1, self.first)
-        self.x0 = _x_at(line.words[self.first], start - line.offsets[self.first])
-        self.x1 = _x_at(line.words[self.last], end - line.offsets[self.last])
+        offsets = line.offsets
+        self.first = first = bisect_right(offsets, start) - 1
+        self.last = last = bisect_right(offsets, end - 1, first + 1) - 1
+        head, tail = line.words[first], line.words[last]
+        self.x0 = head.x0 if start == offsets[first] else _x_at(head, start - offsets[first])
+        self.x1 = tail.x1 if end - offsets[last] >= len(tail.text) else _x_at(tail, end - offsets[last])
+        self.size = head.size if head.size > 1 else 1.0
+        self.middle = (head.y0 + head.y1) / 2
 
     def __repr__(self) -> str:
         return f"<{self.text!r} p{self.line.page.number} {self.x0:.0f},{self.line.middle:.0f}>"
@@ -65,15 +72,6 @@ class Span:
         return self.line.words[self.first : self.last + 1]
 
     @property
-    def size(self) -> float:
-        return max(self.line.words[self.first].size, 1.0)
-
-    @property
-    def middle(self) -> float:
-        word = self.line.words[self.first]
-        return (word.y0 + word.y1) / 2
-
-    @property
     def box(self) -> Box:
         words = self.words
         return self.x0, min(word.y0 for word in words), self.x1, max(word.y1 for word in words)
@@ -85,7 +83,7 @@ class Span:
 
     @property
     def phrase(self) -> "Span":
-        return next(phrase for phrase in self.line.phrases if phrase.end >= self.start)
+        return self.line.phrases[self.line.folded.count(GAP, 0, self.start)]
 
     @property
     def before(self) -> str:
@@ -121,10 +119,6 @@ def lines_of(pages: list[Page]) -> list[Line]:
 
 def _x_at(word: Word, characters: int) -> float:
     return word.x0 + (word.x1 - word.x0) * min(characters / len(word.text), 1.0)
-
-
-def _apart(left: Word, right: Word) -> bool:
-    return right.x0 - left.x1 > PHRASE_GAP_EMS * min(left.size, right.size)
 
 
 def _legible(words: list[Word]) -> Iterator[Word]:

@@ -25,6 +25,8 @@ def mended(row: list[Word]) -> list[Word]:
 def _spelled(text: str) -> str:
     if text.isalpha():
         return text
+    if re.fullmatch(r"N0[.:]+", text):
+        return text.replace("0", "o")
     if DIGIT_IN_WORD.fullmatch(text):
         return "Bill" if text[0] == "B" else text.translate(DIGITS_AS_LETTERS)
     return ZERO_IN_CENTS.sub(lambda cents: re.sub("[Oo]", "0", cents[0]), LETTER_FOR_ZERO.sub("0", text))

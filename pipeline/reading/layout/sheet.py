@@ -114,7 +114,12 @@ class Sheet:
         return self._by_concept.get(concept, [])
 
     def labels_within(self, span: Span) -> list[Label]:
-        return [label for label in self.labels[span.line.index] if span.holds(label.span)]
+        row = self.labels[span.line.index]
+        return (
+            [each for each in row if span.start <= each.span.start and each.span.end <= span.end]
+            if row
+            else row
+        )
 
     def labels_near(self, span: Span, above: int, below: int) -> list[Label]:
         """Those on its line, and on that many lines above and below."""
@@ -132,13 +137,14 @@ class Sheet:
     def beside(self, span: Span) -> list[Span]:
         """The phrases level with a span, from left to right. Cells of one row need not share a baseline."""
         line = span.line
-        level = list(line.phrases)
+        level = line.phrases
         for other in self.lines[max(line.index - 2, 0) : line.index + 3]:
             if other is line or other.page is not line.page:
                 continue
             if abs(other.middle - span.middle) < 0.8 * max(span.size, other.size):
-                level += [each for each in other.phrases if all(each.overlap(own) < 0 for own in level)]
-        return sorted(level, key=lambda phrase: phrase.x0)
+                free = [each for each in other.phrases if all(each.overlap(own) < 0 for own in level)]
+                level = sorted(level + free, key=lambda phrase: phrase.x0)
+        return level
 
     def rightward(self, span: Span) -> Iterator[Span]:
         """The rest of a span's phrase, then each phrase to its right."""
@@ -170,10 +176,9 @@ class Sheet:
             line = self.lines[index]
             if line.page is not span.line.page or abs(line.middle - level) > ems * size:
                 return
-            nearest = max(line.phrases, key=span.overlap)
-            if span.overlap(nearest) > 0:
+            if over := [each for each in line.phrases if each.x0 < span.x1 and span.x0 < each.x1]:
                 level = line.middle
-                yield nearest
+                yield max(over, key=span.overlap) if len(over) > 1 else over[0]
 
 
 def labels_in(span: Span, lexicon: Lexicon) -> list[Label]:

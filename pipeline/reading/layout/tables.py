@@ -22,11 +22,9 @@ class Column:
 
     def distance(self, span: Span) -> float:
         """Figures align with their heading by the right edge, the left edge or the middle."""
-        apart = max(self.x0 - span.x1, span.x0 - self.x1, 0.0)
-        edges = min(
-            abs(self.x1 - span.x1), abs(self.x0 - span.x0), abs(self.x0 + self.x1 - span.x0 - span.x1) / 2
-        )
-        return apart + edges / 4
+        left, right = self.x0 - span.x0, self.x1 - span.x1
+        apart = self.x0 - span.x1 if self.x0 > span.x1 else span.x0 - self.x1 if span.x0 > self.x1 else 0.0
+        return apart + min(abs(left), abs(right), abs(left + right) / 2) / 4
 
 
 @dataclass(slots=True)

@@ -40,6 +40,7 @@ WORDED = (
     re.compile(rf"\b{_NAME}[ ./-]{{0,2}}{_DAY}[ .,/'-]{{1,3}}{_YEAR}"),
     re.compile(rf"\b(?P<year>20\d\d)[ ./-]{{1,2}}{_NAME}[ ./-]{{1,2}}{_DAY}\b"),
 )
+TWO_NUMBERS = re.compile(r"\d[^\d\t]{1,20}\d\d")
 MONTH_WORD = re.compile(r"[a-z]{3,12}")
 
 
@@ -63,6 +64,8 @@ class WrittenDate(NamedTuple):
 
 
 def find(folded: str) -> list[WrittenDate]:
+    if not TWO_NUMBERS.search(folded):
+        return []
     found = list(_numeric(folded))
     if not MONTHS.keys().isdisjoint(MONTH_WORD.findall(folded)):
         # A full year outranks a short one: "Jan 1 - Jan 31, 2026" holds no "1 - Jan 31".

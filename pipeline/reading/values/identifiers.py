@@ -26,6 +26,7 @@ _IBAN_LENGTHS = {
 }
 IBAN_LENGTHS = {code: length for length, codes in _IBAN_LENGTHS.items() for code in codes.split()}
 IBAN_START = re.compile(r"(?:(?<![A-Za-z0-9])|(?<=IBAN))([A-Z]{2}) ?\d\d(?=[ -]?[A-Z0-9]{3})")
+LONG_NUMBER = re.compile(r"\d(?:[ .-]?\d){5}|\d{4}[A-Z]")
 VAT_NUMBER = re.compile(
     r"""(?<![A-Za-z0-9])(?:
       ATU[ ]?\d{8} | BE[ ]?[01](?:[ .]?\d){8,9} | CHE[ -]?\d{3}[ .]?\d{3}[ .]?\d{3}
@@ -77,7 +78,7 @@ def is_iban(value: str) -> bool:
 
 def vat_numbers(text: str) -> Iterator[Identifier]:
     """Tax numbers whose form gives them away without a label."""
-    for match in VAT_NUMBER.finditer(text):
+    for match in VAT_NUMBER.finditer(text) if LONG_NUMBER.search(text) else ():
         value = compact(match[0])
         yield Identifier(*match.span(), value, _has_valid_check_digits(value))
 

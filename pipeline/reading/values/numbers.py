@@ -110,6 +110,9 @@ def _in_context(text: str, start: int, end: int, digits: Number) -> Number | Non
         return None
     if not leading and JOINED_BEFORE.search(before) and digits.decimals != 2:
         return None
+    if leading.isalpha() and before[-1].isalpha() and not digits.decimals and digits.value > 99_999:
+        # A code that starts like a currency: "KR8765432".
+        return None
     adjoins = bool(leading or not lead["mark"])
     bracketed = ((lead["open"] and adjoins) or lead["inner"] == "(") and (
         trail["shut"] or (trail["close"] and (trailing or not trail["mark"]))
