@@ -4,16 +4,23 @@ import re
 from datetime import date
 from decimal import Decimal
 from typing import Any
+from unicodedata import normalize
 
 from aradus.imports.columns import Notation
 from pipeline.reading import typed
-from pipeline.reading.values import dates, numbers
+from pipeline.reading.values import currencies, dates, numbers
 from pipeline.reading.values.folding import fold
 
 DAY_FIRST = {"day-first": True, "month-first": False}
 LAST_MARK = re.compile(r"([.,])(\d+)\D*$")
 EXPONENT = re.compile(r"[-+]?\d(?:\.\d+)?e[-+]?0?\d", re.IGNORECASE)
+DAY_COUNT = re.compile(r"\d{5}(?:[.,]\d+)?")
 COMPACT_DATE = re.compile(r"(20\d\d)(\d\d)(\d\d)")
+
+
+class Marked(Decimal):
+    currencies: tuple[str, ...]
+    """What the sign or code beside it can mean; empty if it has none."""
 
 
 def _only_number(text: str, decimal_mark: str = "") -> numbers.Number | None:
@@ -31,8 +38,10 @@ def _decimal_mark(text: str) -> str:
     return last[1] if number.decimals else ".,"[last[1] == "."]
 
 
-def _number(cell: Any, decimal_mark: str) -> Decimal:
-    if isinstance(cell, Decimal) or EXPONENT.fullmatch(text := " ".join(str(cell).split())):
+def _number(cell: Any, decimal_mark: str) -> Marked:
+    if isinstance(cell, Decimal) or EXPONENT.fullmatch(
+        text := " ".join(normalize("NFKC", str(cell)).split())
+    ):
         text, decimal_mark = f"{round(Decimal(cell), 6) if abs(Decimal(cell)) < 1e15 else cell:f}", "."
     number = _only_number(text, decimal_mark)
     if number is None:
@@ -43,7 +52,9 @@ def _number(cell: Any, decimal_mark: str) -> Decimal:
             "Write it with two or four decimals, or say which decimal mark the file uses."
         )
     # The reader takes "(5)" for a footnote; in a column of numbers it is negative.
-    return Decimal(numbers.plain(-abs(number.value) if "(" in text else number.value))
+    marked = Marked(numbers.plain(-abs(number.value) if "(" in text else number.value))
+    marked.currencies = currencies.meanings(number.currency)
+    return marked
 
 
 def _date_order(text: str) -> str:
@@ -58,6 +69,10 @@ def _date_order(text: str) -> str:
 def _date(cell: Any, order: str) -> date:
     if isinstance(cell, date):
         return cell
+    if DAY_COUNT.fullmatch(str(cell)):
+        raise ValueError(
+            f"“{cell}” is a spreadsheet's count of days. Format the column as dates and save again."
+        )
     text = "-".join(compact.groups()) if (compact := COMPACT_DATE.fullmatch(str(cell))) else str(cell)
     if order == "month-first":
         # With nothing else to go by, dots mean that the day leads.

@@ -1,6 +1,5 @@
 """The console's import: choose a file, map its columns beside a preview, import."""
 
-from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
 
@@ -14,7 +13,7 @@ from django.urls import URLPattern, path
 from aradus.console.pages import RecordAdmin, page
 from aradus.errors import Refused
 from aradus.imports import operations, sheets
-from aradus.imports.forms import MAPPED, OptionsForm
+from aradus.imports.forms import OptionsForm
 from aradus.imports.kinds import Batch, import_kinds
 from aradus.imports.models import Import
 from aradus.imports.tables import Table
@@ -74,7 +73,6 @@ class ImportAdmin(RecordAdmin):
         try:
             table = Table(operations.content_of(row), import_kinds[row.kind].columns, form.options())
             form.fit_to(table)
-            context["mapping"] = list(_mapping(table))
             if request.method == "POST":
                 operations.run(actor=actor, record=row, table=table)
                 return redirect(request.path)
@@ -86,18 +84,6 @@ class ImportAdmin(RecordAdmin):
     def original(self, request: HttpRequest, row: Import) -> FileResponse:
         content = BytesIO(operations.content_of(row))
         return FileResponse(content, as_attachment=True, filename=row.file_name)
-
-
-def _mapping(table: Table) -> Iterator[dict[str, Any]]:
-    for column in table.columns:
-        header = table.mapping.get(column.name, "")
-        yield {
-            "column": column,
-            "field": MAPPED + column.name,
-            "header": header,
-            "headers": list(table.headers),
-            "example": header and table.example(header),
-        }
 
 
 def _preview(table: Table, batch: Batch) -> dict[str, Any]:

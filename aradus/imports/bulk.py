@@ -52,6 +52,7 @@ class Writes:
             fields = [each for each in model._meta.concrete_fields if not each.has_db_default()]
             usual = {each.attname: each.get_default() for each in fields}
             usual.update((name, value) for name, value in self._signature.items() if name in usual)
+            usual = json.loads(json.dumps(usual, default=str))  # Spells its ids once, not for each row.
             columns = ", ".join(f'"{name}"' for name in usual)
             statement = (
                 f"INSERT INTO {model._meta.db_table} ({columns}) SELECT {columns} FROM {_rows_of(model)}"

@@ -1,3 +1,4 @@
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django import forms
@@ -31,6 +32,8 @@ class OptionsForm(forms.Form):
     date = forms.ChoiceField(label="Dates", required=False, choices=[FOUND, *DATES])
     encoding = forms.ChoiceField(label="Alphabet", required=False, choices=[FOUND, *ENCODINGS])
 
+    mapping: Sequence[dict[str, Any]] = ()
+
     def options(self) -> Options:
         self.is_valid()
         given: dict[str, Any] = {**dict.fromkeys(self.fields, ""), **self.cleaned_data}
@@ -44,9 +47,22 @@ class OptionsForm(forms.Form):
 
     def fit_to(self, table: Table) -> None:
         """Leaves only the choices that bear on this file."""
+        self.mapping = list(_mapping(table))
         self.fields["sheet"].widget.choices = [FOUND, *((name, name) for name in table.sheets)]
         self.fields["header_row"].widget.attrs["placeholder"] = table.header.number
         notations = [column.parse for column in table.columns]
         unneeded = [name for name in ("number", "date") if name not in notations]
         for name in (*unneeded, "encoding" if table.sheets else "sheet"):
             del self.fields[name]
+
+
+def _mapping(table: Table) -> Iterator[dict[str, Any]]:
+    for column in table.columns:
+        header = table.mapping.get(column.name, "")
+        yield {
+            "column": column,
+            "field": MAPPED + column.name,
+            "header": header,
+            "headers": list(table.headers),
+            "example": header and table.example(header),
+        }

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from statistics import mode
 from typing import Any, NamedTuple
 
 from aradus.errors import Refused
@@ -64,6 +66,8 @@ class Table:
         self.lines = [line for line in sheet.lines if line.number > self.header.number]
         self.headers = _labels(self.header)
         self.mapping = self._map()
+        if len(self.mapping) == 1 and not options.header_row:
+            self._check_header()
 
     def check(self) -> None:
         """Refuses a table whose sheet or columns a person has yet to choose."""
@@ -78,11 +82,16 @@ class Table:
         used = [(each, self.mapping[each.name]) for each in self.columns if each.name in self.mapping]
         lines, empty = list(self._records(reading)), dict.fromkeys(each.name for each in self.columns)
         conventions = self._conventions(used, lines)
+        # Most columns repeat a few values, such as a country or a date.
+        readers = [
+            (column.name, header, lru_cache(maxsize=1000)(partial(column.read, conventions=conventions)))
+            for column, header in used
+        ]
         for line in lines:
             values, causes = dict(empty), []
-            for column, header in used:
+            for name, header, read in readers:
                 try:
-                    values[column.name] = column.read(line.cells[self.headers[header]], conventions)
+                    values[name] = read(line.cells[self.headers[header]])
                 except ValueError as error:
                     causes.append(f"{header}: {error}")
             if causes:
@@ -117,7 +126,11 @@ class Table:
     def _fit(self, sheet: Sheet, line: Line) -> tuple[int, int, int]:
         """The header names the most columns. Failing that, it is the first of many rows as wide as itself."""
         named = {key for cell in line.cells for key in _keys(str(cell)) if key in self._known}
-        filled = sum(cell != "" for cell in line.cells)
+        filled = _filled(line)
+        if len(named) == 1 and any(
+            _filled(each) >= filled > 1 for each in sheet.top if each.number < line.number
+        ):
+            named.clear()  # A value such as "supplier", under headers that are not known.
         as_wide = sum(len(each.cells) == len(line.cells) for each in sheet.top)
         return len(named), filled > 1, as_wide * filled
 
@@ -143,6 +156,14 @@ class Table:
                 )
         return mapping
 
+    def _check_header(self) -> None:
+        (header,) = self.mapping.values()
+        at, cells = self.headers[header], self.header.cells
+        if any(each.cells != cells and each.cells[at : at + 1] == cells[at : at + 1] for each in self.lines):
+            self._faults.append(
+                f"Row {self.header.number} looks like a record. Put a row of headers above it."
+            )
+
     def _header_of(self, column: Column, headers: list[str]) -> str:
         keys = {header: _keys(str(self.header.cells[self.headers[header]])) for header in headers}
         for spelling in (0, 1):
@@ -156,7 +177,8 @@ class Table:
     def _records(self, reading: Reading) -> Iterator[Line]:
         """The rows with tidy cells, less repeated headers, sums and remarks."""
         heading, width = [tidy(cell) for cell in self.header.cells], len(self.header.cells)
-        is_text = not self.sheet
+        # Some programs end every row with a separator, so only a row longer than most is suspect.
+        longest = max(width, mode([len(line.cells) for line in self.lines] or [0]))
         for number, raw in self.lines:
             cells = [*map(tidy, raw), *[None] * (width - len(raw))]
             filled = [cell for cell in cells if cell is not None]
@@ -166,7 +188,7 @@ class Table:
                 reading.notes.append(
                     f"Row {number} (“{text(filled[0])[:60]}”) is taken for a sum or a remark."
                 )
-            elif is_text and any(cell is not None for cell in cells[max(self.headers.values()) + 1 :]):
+            elif len(raw) > longest or any(cell is not None for cell in cells[width:]):
                 cause = (
                     "It has more cells than the header. Put quotation marks around a value with a separator."
                 )
@@ -181,6 +203,10 @@ class Table:
             cells = (line.cells[at] for line in lines for at in places)
             settled[notation] = self.options.conventions.get(notation) or convention(notation, cells)
         return settled
+
+
+def _filled(line: Line) -> int:
+    return sum(cell != "" for cell in line.cells)
 
 
 def _keys(header: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from uuid import UUID
 from babel import Locale
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from stdnum import iban
+from stdnum.iso7064 import mod_97_10
 
 from aradus import locks
 from aradus.imports import columns
@@ -63,7 +63,7 @@ def _email(cell: Any) -> str:
 
 def _account(cell: Any) -> str:
     number = spelling.account_number(columns.code(cell))
-    if re.match(r"[A-Z]{2}\d\d.{11}", number) and not iban.is_valid(number, check_country=False):
+    if re.match(r"[A-Z]{2}\d\d.{11}", number) and not mod_97_10.is_valid(number[4:] + number[:4]):
         raise ValueError(f"“{cell}” fails the IBAN's check digits. Look for a slip.")
     if sum(map(str.isdigit, number)) < 5:
         raise ValueError(f"“{cell}” is not an account number. Correct it or leave the cell empty.")
@@ -71,7 +71,8 @@ def _account(cell: Any) -> str:
 
 
 def _terms(cell: Any) -> str:
-    return f"Net {cell}" if str(cell).isdecimal() else columns.text(cell)
+    days = re.fullmatch(r"(\d+)(?:[.,]0+)?", str(cell))
+    return f"Net {int(days[1])}" if days else columns.text(cell)
 
 
 COLUMNS = (

@@ -79,6 +79,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
         ("Acme;1;;31/02/2024", "day: “31/02/2024” is not a date"),
         ("Acme;1,23457E+11;;", "tax_id: A spreadsheet has turned it into “1,23457E+11”. Format the column"),
         ("#N/A;1;;", "name: “#N/A” is a spreadsheet's error"),
+        ("Acme; Inc;1;;", "It has more cells than the header"),
+        ("Acme;1;;46085", "count of days"),
         (";1;;", "name: It is empty"),
         ("Acme;1;;;more", "It has more cells than the header"),
         (f"{'x' * 201};;;", "is over 200 characters"),
@@ -118,6 +120,8 @@ def test_unknown_headers_and_other_alphabets_can_be_named():
     [
         ("", "is empty"),
         ("who,where\nAcme,DE", "No column is headed “name”: row 1 has who, where"),
+        ("who,what\nAcme,firma", "No column is headed “name”: row 1 has who, what"),
+        ("Acme,firma\nBeta,firma", "Row 1 looks like a record"),
         ("name,Name\nAcme,Beta", "name and Name could each be name"),
         ('name,tax_id\nAcme,1\n"Beta,2\nGamma,3', "Row 3 has a stray quotation mark"),
         (b"%PDF-1.7\nname\n", "neither a workbook nor text"),
