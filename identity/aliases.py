@@ -1,6 +1,9 @@
-"""Building aliases and finding those that a new one would contradict."""
+"""Building aliases, finding those in force, and telling when two collide."""
 
+from collections.abc import Collection
 from datetime import date
+
+from django.db.models import Q, QuerySet
 
 from aradus.errors import Refused
 from aradus.tenancy.actors import Actor
@@ -52,3 +55,29 @@ def overlap(one: Alias, other: Alias) -> bool:
     end = min(each.effective_until or date.max for each in (one, other))
     same = (one.kind, one.key, one.counterparty_id) == (other.kind, other.key, other.counterparty_id)
     return same and start <= end
+
+
+def live() -> QuerySet[Alias]:
+    return Alias.objects.filter(retired_at=None).select_related("party", "product", "counterparty")
+
+
+def in_force(kind: str, keys: Collection[str], counterparty: Party | None, day: date) -> dict[str, Alias]:
+    """By key. A counterparty's own alias hides the one for everyone."""
+    found = Alias.objects.filter(
+        Q(counterparty=None) | Q(counterparty=counterparty), kind=kind, key__in=keys, retired_at=None
+    ).exclude(Q(effective_from__gt=day) | Q(effective_until__lt=day))
+    if kind in (Kind.PARTY, Kind.PRODUCT):
+        found = found.select_related(str(kind))
+    return {each.key: each for each in sorted(found, key=lambda each: each.counterparty_id is not None)}
+
+
+def overlapping(alias: Alias) -> list[Alias]:
+    return [each for each in live().filter(key=alias.key).exclude(id=alias.id) if overlap(each, alias)]
+
+
+def shadowed(alias: Alias) -> list[Party]:
+    """The parties whose documents an alias would take over, because it is their own name."""
+    if alias.kind != Kind.PARTY:
+        return []
+    namesakes = list(Party.objects.filter(name_key=alias.key, merged_into=None))
+    return [each for each in namesakes if each.id != alias.party_id]

@@ -206,9 +206,10 @@ class Alias(Attributed):
     source = models.CharField(choices=Source)
     effective_from = models.DateField(null=True, blank=True)
     effective_until = models.DateField(null=True, blank=True)
-    retired_at = models.DateTimeField(null=True, help_text="Set when it was wrong, and so holds on no day.")
+    retired_at = models.DateTimeField(null=True, help_text="While this is set, it holds on no day.")
+    is_contested = models.BooleanField(default=False, help_text="Held back until a person settles a collision.")
 
-    changeable = ("counterparty", "party", "effective_until", "retired_at")
+    changeable = ("counterparty", "party", "effective_until", "retired_at", "is_contested")
 
     class Meta:
         verbose_name_plural = "aliases"
@@ -237,6 +238,25 @@ class Alias(Attributed):
     @property
     def target_id(self) -> str:
         return str(self.party_id or self.product_id or self.code)
+
+
+class Vessel(TenantModel):
+    """Kept per organization, because which ships a company uses is its own business."""
+
+    imo = models.CharField("IMO number", max_length=7)
+    name = models.CharField(max_length=100)
+    name_key = models.CharField(editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="imo_names_one_vessel", fields=["organization", "imo"])]
+
+
+class Port(models.Model):
+    """A seaport from the UN/LOCODE list. It is public, and only the operator's command writes it."""
+
+    code = models.CharField(primary_key=True, max_length=5)
+    name = models.CharField()
+    name_key = models.CharField(db_index=True)
 
 
 class Token(TenantModel):

@@ -1,8 +1,10 @@
+from uuid import UUID
+
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
-from identity import spelling
-from identity.models import BankAccount, Party
+from identity import index, spelling
+from identity.models import BankAccount, Identifier, Kind, Party, Product
 
 
 def parties() -> QuerySet[Party]:
@@ -21,9 +23,34 @@ def own_entities() -> list[Party]:
     return list(parties().filter(is_own=True).prefetch_related("identifiers"))
 
 
+def survivor(party_id: UUID | str) -> Party:
+    """The party itself, or the one that it has been merged into."""
+    party = Party.objects.get(id=party_id)
+    return party.merged_into or party
+
+
+def tax_id_holders(tax_id: str) -> list[Party]:
+    if not (key := spelling.tax_id_key(tax_id)):
+        return []
+    identifiers = Identifier.objects.filter(kind=Identifier.Kind.TAX_ID, key=key).select_related("party")
+    holders = (each.party for each in identifiers.order_by("id") if spelling.same_tax_id(each.value, tax_id))
+    return list(dict.fromkeys(each for each in holders if each and not each.merged_into_id))
+
+
 def search(text: str) -> QuerySet[Party]:
-    key = spelling.name_key(text)
-    return parties().filter(name_key__contains=key) if key else Party.objects.none()
+    """By the starts of words in the name, or by a whole tax id."""
+    ids = index.having_words(Kind.PARTY, text) + [each.id for each in tax_id_holders(text)]
+    return parties().filter(id__in=ids).order_by("name_key")
+
+
+def search_products(text: str) -> QuerySet[Product]:
+    """By the starts of words in the name, or by a whole SKU or barcode."""
+    ids = index.having_words(Kind.PRODUCT, text)
+    if key := spelling.sku_key(text):
+        ids += Product.objects.filter(sku_key=key).exclude(sku_key="").values_list("id", flat=True)
+    if barcode := spelling.gtin(text):
+        ids += Identifier.objects.filter(kind=Identifier.Kind.GTIN, key=barcode).values_list("product", flat=True)
+    return Product.objects.filter(id__in=ids).order_by("name_key")
 
 
 def bank_accounts(party: Party) -> QuerySet[BankAccount]:

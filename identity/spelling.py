@@ -36,7 +36,7 @@ def product_key(name: str) -> str:
 
 
 def sku_key(sku: str) -> str:
-    return "".join(sku.upper().split())
+    return re.sub(r"[\s\x00]", "", sku.upper())
 
 
 def gtin(printed: str) -> str:

@@ -1,12 +1,15 @@
+import re
+
 from django.db import transaction
 from django.utils import timezone
+from stdnum import iban
 
-from aradus.errors import Refused
 from aradus.outbox import events
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
 from identity import spelling
 from identity.models import BankAccount, Party
+from identity.operations.checking import invalid
 
 
 @transaction.atomic
@@ -16,8 +19,8 @@ def add_bank_account(
     """Records that the actor has verified the account. Verifying it again changes nothing."""
     if not actor.may(Right.APPROVE):
         actor.require(Right.REVIEW)
-    if not (number := spelling.account_number(number)):
-        raise Refused("Enter the account's number.", code="invalid")
+    if not 0 < len(number := spelling.account_number(number)) <= 100:
+        raise invalid("number", "Enter the account's number.")
     account, created = BankAccount.objects.get_or_create(
         party=party,
         number=number,
@@ -28,6 +31,15 @@ def add_bank_account(
         audit.record(actor, "party.account_verified", f"verified the bank account {number}", about=party.id)
         events.emit("party.account_verified", party=str(party.id), account=str(account.id))
     return account
+
+
+def enter_bank_account(*, actor: Actor, party: Party, number: str, note: str = "") -> BankAccount:
+    """Typing an account in lets bills that name it pass unasked, so it takes an admin."""
+    actor.require(Right.ADMINISTER)
+    number = spelling.account_number(number)
+    if re.fullmatch(r"[A-Z]{2}[0-9]{2}[A-Z0-9]{11,30}", number) and not iban.is_valid(number, check_country=False):
+        raise invalid("number", "This IBAN's check digits are wrong.")
+    return add_bank_account(actor=actor, party=party, number=number, method=BankAccount.Method.PERSON, note=note)
 
 
 @transaction.atomic

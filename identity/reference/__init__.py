@@ -1,0 +1,1 @@
+"""What is the same for every organization: countries, currencies, ports, airports and carriers."""
