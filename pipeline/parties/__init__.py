@@ -1,1 +1,1 @@
-"""Settling which party a document names."""
+"""Settling which parties and products a document names, and learning from the answers."""

@@ -1,0 +1,13 @@
+from aradus.outbox.events import Subscriber, subscribers
+from aradus.policies.types import policy_types
+from identity.operations.teaching import CONTESTED
+from pipeline.parties import answers, collisions, policy, products
+from pipeline.tasks.kinds import task_kinds
+
+policy_types.register(policy.MATCHING)
+task_kinds.register(answers.ENTITY, products.PRODUCT, collisions.ALIAS)
+subscribers.register(
+    Subscriber("Match waiting documents", "party.changed", answers.reconsider),
+    Subscriber("Match documents that offer a merged party", "party.merged", answers.reconsider),
+    Subscriber("Ask about a colliding alias", CONTESTED, collisions.ask),
+)
