@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -11,10 +12,10 @@ def parties() -> QuerySet[Party]:
     return Party.objects.filter(merged_into=None).order_by("id")
 
 
-def by_id(party_id: object) -> Party | None:
-    """For an id that a user supplied, and that may be anything."""
+def by_id(record_id: object, among: QuerySet[Any] | None = None) -> Any:
+    """For an id that a user supplied, and that may be anything. It looks among the parties unless told."""
     try:
-        return parties().filter(id=str(party_id)).first()
+        return (parties() if among is None else among).filter(id=str(record_id)).first()
     except ValidationError:
         return None
 

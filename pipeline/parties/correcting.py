@@ -35,9 +35,15 @@ class Match(NamedTuple):
     evidence: str
     candidates: list[dict[str, Any]]
 
+    @property
+    def kind(self) -> str:
+        return "product" if self.subject.startswith("line-") else "party"
+
 
 def matches(case: Case) -> list[Match]:
     """What a document's names have been settled to mean."""
+    if not case.is_read or not case.scope.counterparty_role:
+        return []
     found = [
         Match(
             subject,

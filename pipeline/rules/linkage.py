@@ -62,7 +62,7 @@ def examine(case: Case) -> Links:
 
 def _recognise_issuer(case: Case) -> None:
     """Evidence creates no party, so an issuer that is not certainly known is left alone."""
-    party = resolve(Mention(case.values.get(case.type.headline.counterparty_name) or "")).party
+    party = resolve(Mention(case.values.get(case.type.headline.counterparty_name) or "")).record
     standing = case.propose(Proposal.Type.ENTITY_MATCH, ISSUER, str(party.id) if party else None, {})
     if party and not standing.settled:
         deciding.decide(standing, standing.value, POLICY.signature).save()

@@ -14,18 +14,18 @@ from pipeline.tasks.models import Task
 def reconcile(item: WorkItem, tasks: list[Task], questions: list[Question]) -> None:
     unasked = {(task.kind, task.key): task for task in tasks if task.status == Task.Status.OPEN}
     for question in questions:
-        columns = _columns(question)
+        values = columns(question)
         task = unasked.pop((question.kind, question.key), None)
         if task is None:
-            Task.objects.create(item=item, kind=question.kind, key=question.key, **columns)
-        elif any(getattr(task, name) != value for name, value in columns.items()):
-            Task.objects.filter(id=task.id).update(**columns)
+            Task.objects.create(item=item, kind=question.kind, key=question.key, **values)
+        elif any(getattr(task, name) != value for name, value in values.items()):
+            Task.objects.filter(id=task.id).update(**values)
     Task.objects.filter(id__in=[task.id for task in unasked.values()]).update(
         status=Task.Status.DISMISSED, closed_at=timezone.now()
     )
 
 
-def _columns(question: Question) -> dict[str, Any]:
+def columns(question: Question) -> dict[str, Any]:
     Draft202012Validator(task_kinds[question.kind].payload_schema).validate(question.payload)
     return {
         "summary": " ".join(question.summary.split()),

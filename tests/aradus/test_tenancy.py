@@ -22,6 +22,7 @@ from tests.support.office import pdf
 from tests.support.server import aradus
 
 WITHOUT_TENANT = {
+    "identity_port": "is the public UN/LOCODE list, which only the operator's command writes",
     "aradus_organization": "is the tenant",
     "aradus_user": "may belong to several organizations",
     "aradus_membership": "is read to find the tenant",
