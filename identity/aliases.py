@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 from datetime import date
+from functools import reduce
+from operator import or_
 
 from django.db.models import Q, QuerySet
 
 from aradus.errors import Refused
 from aradus.tenancy.actors import Actor
-from identity import spelling
+from identity import index, spelling
 from identity.models import Alias, Kind, Party, Product
 
 
@@ -59,6 +61,13 @@ def overlap(one: Alias, other: Alias) -> bool:
 
 def live() -> QuerySet[Alias]:
     return Alias.objects.filter(retired_at=None).select_related("party", "product", "counterparty")
+
+
+def search(text: str) -> QuerySet[Alias]:
+    """By how they start."""
+    starts = {key(Kind.PARTY, text), key(Kind.PRODUCT, text), key(Kind.PRODUCT, text, is_sku=True)} - {""}
+    ranges = [Q(key__range=(start, start + index.LAST)) for start in starts]
+    return live().filter(reduce(or_, ranges, Q(pk__in=[])))
 
 
 def in_force(kind: str, keys: Collection[str], counterparty: Party | None, day: date) -> dict[str, Alias]:

@@ -50,6 +50,11 @@ class Party(BusinessRecord):
         return self.name
 
     @property
+    def role_names(self) -> list[str]:
+        marks = {"Our company": self.is_own, "Bank, factor or platform": self.is_intermediary}
+        return [*filter(marks.get, marks), *(each.get_role_display() for each in self.roles.all())]
+
+    @property
     def tax_ids(self) -> list[str]:
         return [each.value for each in self.identifiers.all() if each.kind == Identifier.Kind.TAX_ID]
 
@@ -71,7 +76,7 @@ class PartyRole(TenantModel):
 class Contact(TenantModel):
     party = TenantKey(Party, related_name="contacts")
     name = models.CharField(max_length=200, blank=True)
-    email = models.EmailField(blank=True, help_text="In lower case.")
+    email = models.EmailField(blank=True)
     phone = models.CharField(max_length=40, blank=True)
 
     class Meta:
@@ -98,7 +103,7 @@ class BankAccount(Attributed):
         IMPORT = "import", "Imported"
 
     party = TenantKey(Party, related_name="bank_accounts")
-    number = models.CharField(help_text="As `spelling.account_number` writes it.")
+    number = models.CharField()
     method = models.CharField(choices=Method)
     note = models.CharField(blank=True)
     retired_at = models.DateTimeField(null=True)
@@ -140,6 +145,14 @@ class Product(BusinessRecord):
 
     def __str__(self) -> str:
         return f"{self.name} ({self.sku})" if self.sku else self.name
+
+    @property
+    def pack_sizes(self) -> dict[str, Decimal]:
+        return {each.unit: Decimal(f"{each.quantity.normalize():f}") for each in self.packs.all()}
+
+    @property
+    def barcodes(self) -> list[str]:
+        return [each.value for each in self.identifiers.all()]
 
 
 class Pack(TenantModel):
@@ -195,7 +208,7 @@ class Alias(Attributed):
 
     kind = models.CharField(choices=Kind)
     text = models.CharField(max_length=500)
-    key = models.CharField(editable=False, help_text="As `aliases.key` writes it.")
+    key = models.CharField(editable=False, db_collation="C", help_text="As `aliases.key` writes it.")
     is_sku = models.BooleanField("is a SKU", default=False)
     counterparty = TenantKey(
         Party, null=True, blank=True, related_name="+", help_text="Whose documents. Empty for everyone's."

@@ -1,6 +1,7 @@
 """Writing aliases. One that collides is kept but held back, and an event has a person asked about it."""
 
 from datetime import date
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,9 +12,9 @@ from aradus.outbox import events
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
 from identity import aliases
-from identity.models import Alias
+from identity.models import Alias, Kind
 from identity.operations.checking import invalid
-from identity.resolution.lookup import meaning
+from identity.resolution.lookup import exact, meaning
 
 LOCK = "aliases"
 CONTESTED = "alias.contested"
@@ -37,6 +38,23 @@ def add_alias(*, actor: Actor, alias: Alias) -> Alias:
         alias.save()
         _record(actor, alias, "alias.added", "taught that")
     return alias
+
+
+def enter_alias(*, actor: Actor, kind: str, text: str, means: str, counterparty: str = "", **more: Any) -> Alias:
+    """For one that is typed in. `means` and `counterparty` are each an id, an exact name or a code."""
+    if more.get("is_sku") and kind != Kind.PRODUCT:
+        raise invalid("is_sku", "Only a product has a SKU.")
+    target = exact(kind, means, field="means")
+    alias = aliases.draft(
+        actor,
+        kind,
+        text,
+        target if kind in (Kind.PARTY, Kind.PRODUCT) else target.id,
+        source=Alias.Source.OPERATOR,
+        counterparty=exact(Kind.PARTY, counterparty, field="counterparty") if counterparty else None,
+        **more,
+    )
+    return add_alias(actor=actor, alias=alias)
 
 
 def contest(alias: Alias) -> None:

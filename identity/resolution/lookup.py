@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from identity.models import Alias, Kind
+from aradus.errors import Refused
+from identity import queries
+from identity.models import Alias, Kind, Product
 from identity.reference.directories import DIRECTORIES
 from identity.resolution.order import Resolution, Setting
 from identity.resolution.parties import Mention, resolve
@@ -18,6 +20,21 @@ def look_up(kind: str, name: str, code: str = "", setting: Setting | None = None
     if kind == Kind.PRODUCT:
         return resolve_lines([Line(name, code)], setting, rank=True)[0]
     return resolve_entry(kind, f"{name} ({code})" if code else name, setting)
+
+
+def exact(kind: str, text: str, *, field: str) -> Any:
+    """The one record that a person means by an id, a code or a name."""
+    among: Any = {Kind.PARTY: queries.parties(), Kind.PRODUCT: Product.objects.all()}.get(Kind(kind))
+    if among is not None and (record := queries.by_id(text, among)):
+        return record
+    found = look_up(kind, text)
+    if found.is_guess and (by_code := look_up(kind, "", text.upper())).candidates:
+        found = by_code
+    if len(found.candidates) == 1 and not found.is_guess:
+        return found.candidates[0].record
+    near = " or ".join(str(each.record) for each in found.candidates)
+    message = f"“{text}” does not name exactly one {kind}." + (f" Did you mean {near}?" if near else "")
+    raise Refused(message, code="invalid", fields={field: message})
 
 
 def meaning(alias: Alias) -> str:

@@ -91,9 +91,9 @@ def _settle(answer: Answer, party: Party | None = None, lesson: Alias | None = N
 @transaction.atomic
 def reconsider(payload: Payload) -> None:
     """A new or changed party may settle what other documents are asking."""
-    party = Party.objects.get(id=payload["party"])
+    party = Party.objects.get(id=payload["party"]) if payload else None  # An import names none.
     tasks = Task.objects.filter(kind=ENTITY.name, status=Task.Status.OPEN)
-    if not party.is_own:
+    if party and not party.is_own:
         keys = [party.name_key, *(each.key for each in (*party.identifiers.all(), *party.aliases.all()))]
         tasks = tasks.filter(
             Q(waits_on__overlap=keys) | Q(payload__candidates__contains=[{"party": str(party.id)}])
