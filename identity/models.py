@@ -220,7 +220,9 @@ class Alias(Attributed):
     effective_from = models.DateField(null=True, blank=True)
     effective_until = models.DateField(null=True, blank=True)
     retired_at = models.DateTimeField(null=True, help_text="While this is set, it holds on no day.")
-    is_contested = models.BooleanField(default=False, help_text="Held back until a person settles a collision.")
+    is_contested = models.BooleanField(
+        default=False, help_text="Held back until a person settles a collision."
+    )
 
     changeable = ("counterparty", "party", "effective_until", "retired_at", "is_contested")
 

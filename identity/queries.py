@@ -50,7 +50,9 @@ def search_products(text: str) -> QuerySet[Product]:
     if key := spelling.sku_key(text):
         ids += Product.objects.filter(sku_key=key).exclude(sku_key="").values_list("id", flat=True)
     if barcode := spelling.gtin(text):
-        ids += Identifier.objects.filter(kind=Identifier.Kind.GTIN, key=barcode).values_list("product", flat=True)
+        ids += Identifier.objects.filter(kind=Identifier.Kind.GTIN, key=barcode).values_list(
+            "product", flat=True
+        )
     return Product.objects.filter(id__in=ids).order_by("name_key")
 
 

@@ -12,6 +12,7 @@ from pipeline.inbox import queries
 from pipeline.inbox import screen as inbox
 from pipeline.inbox.models import WorkItem
 from pipeline.inbox.states import State
+from pipeline.parties import screen as matches
 from pipeline.review import screen as review
 from pipeline.review import sources
 from pipeline.rules import screen as rules
@@ -38,6 +39,7 @@ class WorkItemAdmin(RecordAdmin):
             self.action_path("try-again/", inbox.try_again, "try_again"),
             self.row_path("rules/", rules.show, "rules"),
             self.action_path("rules/apply/", rules.read_again, "apply_todays_rules"),
+            self.row_path("matches/<str:subject>/", matches.change, "change_match"),
             self.row_path("original", sources.original, "original"),
             self.row_path(page_image, sources.page_image, "page_image", cacheable=True),
             self.row_path("tasks/<uuid:task_id>/parties/", review.search_parties, "search_parties"),

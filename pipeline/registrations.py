@@ -6,7 +6,7 @@ from pipeline.catalog import registrations as catalog  # noqa: F401
 from pipeline.documents.types import DocumentType, Headline, document_types
 from pipeline.inbox import triage
 from pipeline.notations import DATE, NUMBER
-from pipeline.parties import answers
+from pipeline.parties import registrations as parties  # noqa: F401
 from pipeline.review import operations as review
 from pipeline.rules import registrations as rules  # noqa: F401
 from pipeline.runs import advancing, progress, reading
@@ -14,7 +14,7 @@ from pipeline.tasks.kinds import task_kinds
 
 menu.register(MenuItem("Inbox", "inbox", "admin:pipeline_workitem_changelist", position=10))
 document_types.register(DocumentType("other", "Other document", Headline("issuer_name", "document_number")))
-task_kinds.register(review.FIELD, review.SUBMIT, answers.ENTITY)
+task_kinds.register(review.FIELD, review.SUBMIT)
 notations.register(NUMBER, DATE)
 subscribers.register(
     Subscriber(
@@ -40,5 +40,4 @@ subscribers.register(
         on_retry=advancing.on_retry,
     ),
     Subscriber("Give back a leaver's items", "member.changed", triage.on_member_changed),
-    Subscriber("Match waiting documents", "party.changed", answers.reconsider),
 )

@@ -2,14 +2,14 @@ from datetime import date
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, reverse
 
 from aradus.console.pages import attempt, page
 from aradus.tenancy.actors import Actor
-from identity import aliases, operations, spelling
+from identity import aliases, operations
 from identity.admin.forms import AliasForm, EndForm
 from identity.admin.frame import MasterAdmin, fill
 from identity.models import Alias
@@ -23,11 +23,15 @@ def url(alias: Alias) -> str:
 @admin.register(Alias)
 class AliasAdmin(MasterAdmin):
     template = "identity/aliases.html"
+    list_display = ("text", "kind", "means", "counterparty", "is_sku", "effective_from", "effective_until")
+
+    def means(self, alias: Alias) -> str:
+        return str(alias.party or alias.product or alias.code)
 
     def get_urls(self) -> list[URLPattern]:
         return [*super().get_urls(), self.action_path("retire/", self.retire, "retire_alias")]
 
-    def listed(self, request: HttpRequest, text: str) -> QuerySet[Alias]:
+    def found(self, request: HttpRequest, text: str) -> QuerySet[Alias]:
         return (aliases.search(text) if text else aliases.live()).order_by("-id")
 
     def detail(self, request: HttpRequest, row: Alias) -> HttpResponse:
@@ -39,7 +43,9 @@ class AliasAdmin(MasterAdmin):
         def add(**values: Any) -> str:
             alias = operations.enter_alias(**values)
             if alias.is_contested:
-                messages.warning(request, "That spelling already means something else. The inbox asks which holds.")
+                messages.warning(
+                    request, "That spelling already means something else. The inbox asks which holds."
+                )
             return url(alias)
 
         def end(actor: Actor, effective_until: date) -> str:
@@ -51,5 +57,7 @@ class AliasAdmin(MasterAdmin):
         return fill(request, "New alias", AliasForm, add, initial=request.GET.dict())
 
     def retire(self, request: HttpRequest, row: Alias) -> HttpResponse:
-        attempt(request, lambda: operations.retire_alias(actor=Actor.from_request(request), alias=row), "Removed.")
+        attempt(
+            request, lambda: operations.retire_alias(actor=Actor.from_request(request), alias=row), "Removed."
+        )
         return redirect("admin:identity_alias_changelist")

@@ -43,12 +43,16 @@ class PartyForm(forms.Form):
 
 class ContactForm(forms.Form):
     name = _like(Contact, "name")
-    email = _like(Contact, "email", help_text="Authenticated mail from it counts as evidence of the supplier.")
+    email = _like(
+        Contact, "email", help_text="Authenticated mail from it counts as evidence of the supplier."
+    )
     phone = _like(Contact, "phone")
 
 
 class AccountForm(forms.Form):
-    number = forms.CharField(label="IBAN or account number", help_text="Bills that name it will pass unasked.")
+    number = forms.CharField(
+        label="IBAN or account number", help_text="Bills that name it will pass unasked."
+    )
     note = forms.CharField(label="How you verified it", required=False, max_length=300)
 
 
@@ -67,7 +71,9 @@ class ProductForm(forms.Form):
             if not match or match[1] in packs:
                 raise forms.ValidationError(f"Write “{line}” once, as a unit, = and a number.")
             if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", match[2]):
-                raise forms.ValidationError(f"{match[2]} could be thousands or a decimal. Leave out the comma.")
+                raise forms.ValidationError(
+                    f"{match[2]} could be thousands or a decimal. Leave out the comma."
+                )
             packs[match[1]] = Decimal(match[2].replace(",", "."))
         return packs
 

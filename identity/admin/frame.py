@@ -21,8 +21,11 @@ class MasterAdmin(RecordAdmin):
 
     template: str
 
-    def listed(self, request: HttpRequest, text: str) -> QuerySet[Any]:
+    def found(self, request: HttpRequest, text: str) -> QuerySet[Any]:
         raise NotImplementedError
+
+    def listed(self, request: HttpRequest) -> QuerySet[Any]:
+        return self.found(request, request.GET.get("q", "").strip())
 
     def edit(self, request: HttpRequest, row: Any = None) -> HttpResponse:
         raise NotImplementedError
@@ -41,9 +44,16 @@ class MasterAdmin(RecordAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: object = None) -> HttpResponse:
         given, size = request.GET.get("from", ""), self.list_per_page
         start = int(given[:9]) if given.isdecimal() else 0
-        rows = list(self.listed(request, request.GET.get("q", "").strip())[start : start + size + 1])
+        rows = list(self.listed(request)[start : start + size + 1])
         following = start + size if len(rows) > size else None
-        return page(request, self.template, rows=rows[:size], following=following, **self.list_context(request))
+        return page(
+            request,
+            self.template,
+            opts=self.opts, importable=self.importable(request),
+            rows=rows[:size],
+            following=following,
+            **self.list_context(request),
+        )
 
 
 def fill(

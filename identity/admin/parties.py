@@ -34,6 +34,13 @@ def url(party: Party) -> str:
 @admin.register(Party)
 class PartyAdmin(MasterAdmin):
     template = "identity/parties.html"
+    list_display = ("name", "role", "tax_id", "country")
+
+    def role(self, party: Party) -> str:
+        return ", ".join(party.role_names)
+
+    def tax_id(self, party: Party) -> str:
+        return ", ".join(party.tax_ids)
 
     def get_urls(self) -> list[URLPattern]:
         return [
@@ -46,9 +53,11 @@ class PartyAdmin(MasterAdmin):
             self.action_path("accounts/<uuid:account_id>/retire/", self.retire_account, "retire_account"),
         ]
 
-    def listed(self, request: HttpRequest, text: str) -> QuerySet[Party]:
+    def found(self, request: HttpRequest, text: str) -> QuerySet[Party]:
         parties = queries.search(text) if text else queries.parties().order_by("name_key")
-        return parties.filter(**TABS.get(request.GET.get("tab", ""), {})).prefetch_related("roles", "identifiers")
+        return parties.filter(**TABS.get(request.GET.get("tab", ""), {})).prefetch_related(
+            "roles", "identifiers"
+        )
 
     def list_context(self, request: HttpRequest) -> dict[str, Any]:
         return {"title": "Parties", "tabs": list(TABS)}
@@ -72,7 +81,9 @@ class PartyAdmin(MasterAdmin):
 
     def edit(self, request: HttpRequest, row: Party | None = None) -> HttpResponse:
         if row is None:
-            return fill(request, "New party", forms.PartyForm, lambda **values: url(operations.add_party(**values)))
+            return fill(
+                request, "New party", forms.PartyForm, lambda **values: url(operations.add_party(**values))
+            )
         return fill(
             request,
             f"Edit {row.name}",
@@ -87,7 +98,9 @@ class PartyAdmin(MasterAdmin):
             raise PermissionDenied
         into = queries.by_id(request.POST.get("into"))
         if into and attempt(
-            request, lambda: operations.merge_parties(actor=actor, party=row, into=into), f"Merged {row.name}."
+            request,
+            lambda: operations.merge_parties(actor=actor, party=row, into=into),
+            f"Merged {row.name}.",
         ):
             return self.back_to(into)
         if text:

@@ -19,8 +19,9 @@ def url(product: Product) -> str:
 @admin.register(Product)
 class ProductAdmin(MasterAdmin):
     template = "identity/products.html"
+    list_display = ("name", "sku", "unit", "hs_code")
 
-    def listed(self, request: HttpRequest, text: str) -> QuerySet[Product]:
+    def found(self, request: HttpRequest, text: str) -> QuerySet[Product]:
         return queries.search_products(text) if text else Product.objects.order_by("name_key")
 
     def detail(self, request: HttpRequest, row: Product) -> HttpResponse:

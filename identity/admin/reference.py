@@ -19,13 +19,16 @@ class VesselAdmin(MasterAdmin):
     """Lists the organization's vessels. Its search looks through ports, airports and carriers too."""
 
     template = "identity/reference.html"
+    list_display = ("name", "imo")
 
-    def listed(self, request: HttpRequest, text: str) -> QuerySet[Vessel]:
+    def found(self, request: HttpRequest, text: str) -> QuerySet[Vessel]:
         return Vessel.objects.order_by("name_key")
 
     def list_context(self, request: HttpRequest) -> dict[str, Any]:
         text = request.GET.get("q", "")
-        found = [(Kind(kind), each) for kind in DIRECTORIES if text for each in look_up(kind, text).candidates]
+        found = [
+            (Kind(kind), each) for kind in DIRECTORIES if text for each in look_up(kind, text).candidates
+        ]
         return {"title": "Ports and carriers", "found": sorted(found, key=lambda each: -(each[1].score or 2))}
 
     def detail(self, request: HttpRequest, row: Vessel) -> HttpResponse:

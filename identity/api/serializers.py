@@ -36,7 +36,18 @@ class PartySerializer(serializers.ModelSerializer[Party]):
 
     class Meta:
         model = Party
-        fields = ("id", "name", "country", "address", "is_own", "is_intermediary", "default_terms", "roles", "tax_ids", "merged_into")
+        fields = (
+            "id",
+            "name",
+            "country",
+            "address",
+            "is_own",
+            "is_intermediary",
+            "default_terms",
+            "roles",
+            "tax_ids",
+            "merged_into",
+        )
         read_only_fields = ("merged_into",)
 
 
@@ -80,7 +91,19 @@ class AliasSerializer(serializers.ModelSerializer[Alias]):
 
     class Meta:
         model = Alias
-        fields = ("id", "kind", "text", "means", "is_sku", "counterparty", "effective_from", "effective_until", "source", "taught_by", "is_contested")
+        fields = (
+            "id",
+            "kind",
+            "text",
+            "means",
+            "is_sku",
+            "counterparty",
+            "effective_from",
+            "effective_until",
+            "source",
+            "taught_by",
+            "is_contested",
+        )
         read_only_fields = ("source", "is_contested")
         validators = ()
 
@@ -100,7 +123,9 @@ class VesselSerializer(serializers.ModelSerializer[Vessel]):
 class MatchQuerySerializer(serializers.Serializer[None]):
     kind = serializers.ChoiceField(Kind.choices)
     name = serializers.CharField(default="", max_length=500)
-    code = serializers.CharField(default="", max_length=100, help_text="A tax id, SKU, barcode or other code.")
+    code = serializers.CharField(
+        default="", max_length=100, help_text="A tax id, SKU, barcode or other code."
+    )
     counterparty = _party(default=None, help_text="Whose document it is.")
 
 

@@ -63,7 +63,9 @@ class Parties(UpdateModelMixin, Records):
     def merge(self, request: Request, pk: UUID) -> Response:
         """Merges this duplicate into another party, and answers that one."""
         party, body = self.get_object(), _valid(serializers.MergeSerializer(data=request.data))
-        return Response(self.get_serializer(operations.merge_parties(actor=self.actor, party=party, **body)).data)
+        return Response(
+            self.get_serializer(operations.merge_parties(actor=self.actor, party=party, **body)).data
+        )
 
 
 @of_a_party
@@ -111,10 +113,14 @@ class Products(UpdateModelMixin, Records):
 
     def get_queryset(self) -> QuerySet[Product]:
         text = self.filtered_by("q")
-        return (queries.search_products(text) if text else Product.objects).prefetch_related("packs", "identifiers")
+        return (queries.search_products(text) if text else Product.objects).prefetch_related(
+            "packs", "identifiers"
+        )
 
     def perform_create(self, form: Any) -> None:
-        form.instance = operations.save_product(actor=self.actor, product=form.instance, **form.validated_data)
+        form.instance = operations.save_product(
+            actor=self.actor, product=form.instance, **form.validated_data
+        )
 
     perform_update = perform_create
 

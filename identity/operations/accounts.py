@@ -37,9 +37,13 @@ def enter_bank_account(*, actor: Actor, party: Party, number: str, note: str = "
     """Typing an account in lets bills that name it pass unasked, so it takes an admin."""
     actor.require(Right.ADMINISTER)
     number = spelling.account_number(number)
-    if re.fullmatch(r"[A-Z]{2}[0-9]{2}[A-Z0-9]{11,30}", number) and not iban.is_valid(number, check_country=False):
+    if re.fullmatch(r"[A-Z]{2}[0-9]{2}[A-Z0-9]{11,30}", number) and not iban.is_valid(
+        number, check_country=False
+    ):
         raise invalid("number", "This IBAN's check digits are wrong.")
-    return add_bank_account(actor=actor, party=party, number=number, method=BankAccount.Method.PERSON, note=note)
+    return add_bank_account(
+        actor=actor, party=party, number=number, method=BankAccount.Method.PERSON, note=note
+    )
 
 
 @transaction.atomic

@@ -26,7 +26,9 @@ def merge_parties(*, actor: Actor, party: Party, into: Party) -> Party:
     # Earlier duplicates are pointed at the survivor too, so one step always reaches it.
     Party.objects.filter(Q(id=party.id) | Q(merged_into=party)).update(merged_into=into)
     index.remove(party)
-    audit.record(actor, "party.merged", f"merged {party.name} into {into.name}", about=party.id, after=str(into.id))
+    audit.record(
+        actor, "party.merged", f"merged {party.name} into {into.name}", about=party.id, after=str(into.id)
+    )
     into = _carry_details(actor, party, into)
     _carry_accounts(party, into)
     _carry_aliases(party, into)

@@ -35,7 +35,12 @@ def create_party(*, actor: Actor, mention: Mention, role: str = "", is_own: bool
 
 @transaction.atomic
 def find_or_create_party(
-    *, actor: Actor, mention: Mention, role: str = "", is_own: bool = False, passed_over: Collection[UUID] = ()
+    *,
+    actor: Actor,
+    mention: Mention,
+    role: str = "",
+    is_own: bool = False,
+    passed_over: Collection[UUID] = (),
 ) -> Party:
     """Two documents from one new supplier may be confirmed at the same moment.
 
@@ -60,7 +65,9 @@ def add_party(*, actor: Actor, name: str, tax_ids: Collection[str] = (), **detai
     wanted = set(map(spelling.tax_id, tax_ids))
     for other in queries.parties().filter(name_key=spelling.name_key(name)):
         if wanted <= set(other.tax_ids):
-            raise Conflict(f"{other.name} is already known. A namesake needs its own tax id.", code="duplicate")
+            raise Conflict(
+                f"{other.name} is already known. A namesake needs its own tax id.", code="duplicate"
+            )
     party = create_party(actor=actor, mention=Mention(name), is_own=details.get("is_own", False))
     _apply(party, tax_ids=tax_ids, **details)
     return party
@@ -76,7 +83,9 @@ def edit_party(*, actor: Actor, party: Party, **changes: Any) -> Party:
     after = _state(party)
     if changed := [name for name in after if after[name] != before[name]]:
         said = "; ".join(_describe(name, after[name]) for name in changed)
-        _changed(actor, party, "party.edited", f"changed {before['name']}: {said}", before=before, after=after)
+        _changed(
+            actor, party, "party.edited", f"changed {before['name']}: {said}", before=before, after=after
+        )
     return party
 
 
@@ -96,7 +105,11 @@ def locked(party: Party) -> Party:
 
 
 def _apply(
-    party: Party, *, roles: Collection[str] | None = None, tax_ids: Collection[str] | None = None, **columns: Any
+    party: Party,
+    *,
+    roles: Collection[str] | None = None,
+    tax_ids: Collection[str] | None = None,
+    **columns: Any,
 ) -> None:
     index.remove(party)
     for name, value in columns.items():
@@ -106,7 +119,9 @@ def _apply(
     index.add([party])
     if roles is not None:
         party.roles.exclude(role__in=roles).delete()
-        PartyRole.objects.bulk_create((PartyRole(party=party, role=each) for each in roles), ignore_conflicts=True)
+        PartyRole.objects.bulk_create(
+            (PartyRole(party=party, role=each) for each in roles), ignore_conflicts=True
+        )
     if tax_ids is not None:
         party.identifiers.exclude(value__in=map(spelling.tax_id, tax_ids)).delete()
         _add_tax_ids(party, tax_ids)
@@ -136,14 +151,19 @@ def _add_tax_ids(party: Party, printed: Collection[str]) -> None:
 def _state(party: Party) -> dict[str, Any]:
     columns = ("name", "country", "address", "default_terms", "is_own", "is_intermediary")
     roles = sorted(each.role for each in party.roles.all())
-    return {name: getattr(party, name) for name in columns} | {"roles": roles, "tax_ids": sorted(party.tax_ids)}
+    return {name: getattr(party, name) for name in columns} | {
+        "roles": roles,
+        "tax_ids": sorted(party.tax_ids),
+    }
 
 
 def _describe(name: str, value: Any) -> str:
     if isinstance(value, bool):
         what = "one of our companies" if name == "is_own" else "a bank, factor or platform"
         return f"{'now' if value else 'no longer'} {what}"
-    return f"{name.replace('_', ' ')} now {(', '.join(value) if isinstance(value, list) else value) or 'empty'}"
+    return (
+        f"{name.replace('_', ' ')} now {(', '.join(value) if isinstance(value, list) else value) or 'empty'}"
+    )
 
 
 def _changed(actor: Actor, party: Party, action: str, sentence: str, **states: Any) -> None:

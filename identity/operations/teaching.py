@@ -40,7 +40,9 @@ def add_alias(*, actor: Actor, alias: Alias) -> Alias:
     return alias
 
 
-def enter_alias(*, actor: Actor, kind: str, text: str, means: str, counterparty: str = "", **more: Any) -> Alias:
+def enter_alias(
+    *, actor: Actor, kind: str, text: str, means: str, counterparty: str = "", **more: Any
+) -> Alias:
     """For one that is typed in. `means` and `counterparty` are each an id, an exact name or a code."""
     if more.get("is_sku") and kind != Kind.PRODUCT:
         raise invalid("is_sku", "Only a product has a SKU.")

@@ -37,5 +37,7 @@ def _codes() -> dict[str, str]:
         *((old, new[0]) for old, new in get_global("territory_aliases").items() if len(new) == 1),
         *((each, each) for each in names()),
     ]
-    known = {spelling.name_key(name): each for name, each in spellings if each in names() and not name.isdigit()}
+    known = {
+        spelling.name_key(name): each for name, each in spellings if each in names() and not name.isdigit()
+    }
     return known | EVERYDAY

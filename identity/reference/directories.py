@@ -10,8 +10,8 @@ import airportsdata
 
 from identity import spelling
 from identity.models import Kind, Port, Vessel
-from identity.reference import countries
 from identity.ranking import LEGAL_FORMS
+from identity.reference import countries
 
 
 class Entry(NamedTuple):
@@ -51,7 +51,11 @@ class Directory:
         for size in (3, 2, 1):
             ending = " ".join(words[-size:])
             if len(words) > size and len(ending) > 2 and (country := countries.code(ending)):
-                return (self.key(name), "") if self.named(self.key(name)) else (self.key(name[: -len(ending)]), country)
+                return (
+                    (self.key(name), "")
+                    if self.named(self.key(name))
+                    else (self.key(name[: -len(ending)]), country)
+                )
         # Two letters may be a state, as in Savannah, GA, so they count only when they fit.
         key, last = self.key(name), spelling.name_key("".join(rest[-1:]))
         country = countries.code(last)
@@ -123,7 +127,11 @@ class Airports(Directory):
 
     def codes_in(self, text: str) -> list[str]:
         # In "Chicago, USA", USA is not Concord's airport.
-        return [code for code in super().codes_in(text) if text.strip() == code or not self._is_country(text, code)]
+        return [
+            code
+            for code in super().codes_in(text)
+            if text.strip() == code or not self._is_country(text, code)
+        ]
 
     def _is_country(self, text: str, code: str) -> bool:
         return bool(countries.code(code)) and f"({code})" not in text

@@ -36,6 +36,10 @@ def store(names: dict[str, str | None]) -> int:
     ]
     Port.objects.filter(code__in=[code for code, name in names.items() if not name]).delete()
     Port.objects.bulk_create(
-        ports, batch_size=5000, update_conflicts=True, unique_fields=["code"], update_fields=["name", "name_key"]
+        ports,
+        batch_size=5000,
+        update_conflicts=True,
+        unique_fields=["code"],
+        update_fields=["name", "name_key"],
     )
     return len(ports)

@@ -7,8 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from django.utils import timezone
 
-from identity.models import Party
 from identity import ranking
+from identity.models import Party
 
 Record = TypeVar("Record")
 STRATEGIES = ("identifier", "alias", "name")

@@ -7,9 +7,8 @@ from django.db.models import prefetch_related_objects
 
 from aradus.tenancy.context import current_organization_id
 from aradus.tenancy.models import Membership
-from identity import aliases, index, queries, spelling
+from identity import aliases, index, queries, ranking, spelling
 from identity.models import Contact, Kind, Party, PartyRole
-from identity import ranking
 from identity.resolution.order import Candidate, Resolution, Sender, Setting, exactly, in_order, similarly
 
 
@@ -125,6 +124,7 @@ class _Search:
     def _unless_contradicted(self, parties: list[Party], evidence: str) -> Resolution[Party]:
         doubtful = [each for each in parties if self._contradicts(each)]
         candidates = [
-            Candidate(each, f"{evidence}, another tax id" if each in doubtful else evidence) for each in parties
+            Candidate(each, f"{evidence}, another tax id" if each in doubtful else evidence)
+            for each in parties
         ]
         return Resolution(candidates, certain=len(parties) == 1 and not doubtful)

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from identity import aliases, index, spelling
+from identity import aliases, index, ranking, spelling
 from identity.models import Identifier, Kind, Product
-from identity import ranking
 from identity.resolution.order import Resolution, Setting, exactly, in_order, similarly
 
 
@@ -20,7 +19,9 @@ class Line(NamedTuple):
         return aliases.key(Kind.PRODUCT, self.description), aliases.key(Kind.PRODUCT, self.sku, is_sku=True)
 
 
-def resolve_lines(lines: Sequence[Line], setting: Setting, *, rank: bool = False) -> list[Resolution[Product]]:
+def resolve_lines(
+    lines: Sequence[Line], setting: Setting, *, rank: bool = False
+) -> list[Resolution[Product]]:
     """Without `rank`, which only a person needs, the number of queries does not depend on the lines."""
     known = _Known(lines, setting)
     return [known.resolve(line, rank) for line in lines]

@@ -2,9 +2,8 @@
 
 from rapidfuzz import fuzz, process
 
-from identity import aliases, spelling
+from identity import aliases, ranking, spelling
 from identity.reference.directories import DIRECTORIES, Entry
-from identity import ranking
 from identity.resolution.order import Resolution, Setting, exactly, in_order, similarly
 
 

@@ -48,7 +48,7 @@ def _teach(actor: Actor, mention: Mention, party: Party) -> Alias | None:
     """Learns only what would be true of the next document too."""
     holders = queries.tax_id_holders(mention.tax_id)
     namesakes = list(queries.parties().filter(name_key=spelling.name_key(mention.name)))
-    named = [each for each in holders if not each.is_own] if not namesakes else namesakes
+    named = namesakes or [each for each in holders if not each.is_own]
     is_tie = len(holders) > 1 and party in holders
     if is_tie or (party not in named and any(each.is_own or each.is_intermediary for each in named)):
         return None

@@ -68,7 +68,9 @@ def correct(*, actor: Actor, item_id: UUID, subject: str, action: str, params: M
     if any(task.kind == "entity" and task.key == subject for task in case.open_tasks):
         raise Refused("This is being asked. Answer its task.", code="unknown_subject")
     question = _question(case, match)
-    task = Task.objects.create(item=case.item, kind=question.kind, key=question.key, **asking.columns(question))
+    task = Task.objects.create(
+        item=case.item, kind=question.kind, key=question.key, **asking.columns(question)
+    )
     case.tasks.append(task)
     tasks.answer(actor=actor, case=case, task=task, action=action, params=params)
     progress.resume(case.item)
@@ -88,7 +90,9 @@ def _lines(case: Case) -> list[Match]:
     found = []
     for at, (line, task) in enumerate(zip(products.lines(case), products.corrections(case), strict=True)):
         product, seen = known.get(ids.get(at, "")), candidates.get(at, [])
-        why = f"chosen by {task.resolved_by['actor_name']}" if task else seen[0]["evidence"] if product else ""
+        why = (
+            f"chosen by {task.resolved_by['actor_name']}" if task else seen[0]["evidence"] if product else ""
+        )
         found.append(Match(f"line-{at + 1}", f"Line {at + 1}", *line, product, why, seen))
     return found
 

@@ -52,7 +52,9 @@ def resolutions(case: Case, counterparty: Party) -> Found:
 
 def _chosen(case: Case, found: Found) -> list[Product | None]:
     answers = corrections(case)
-    products = Product.objects.filter(id__in={each.resolution["product"] for each in answers if each} - {None})
+    products = Product.objects.filter(
+        id__in={each.resolution["product"] for each in answers if each} - {None}
+    )
     by_id = {str(each.id): each for each in products}
     return [
         by_id.get(answer.resolution["product"]) if answer else each.record
@@ -73,7 +75,9 @@ def _decide(
     lesson: Alias | None = None,
 ) -> None:
     features = {"lines": [settling.evidence(each, "product") for each in found]}
-    standing = case.propose(Proposal.Type.ENTITY_MATCH, SUBJECT, _ids([each.record for each in found]), features)
+    standing = case.propose(
+        Proposal.Type.ENTITY_MATCH, SUBJECT, _ids([each.record for each in found]), features
+    )
     decision = deciding.decide(standing, _ids(chosen), by, task=task)
     decision.alias = lesson
     decision.save()
@@ -89,7 +93,9 @@ def _match(answer: Answer) -> dict[str, Any]:
 def _create(answer: Answer) -> dict[str, Any]:
     name = answer.task.payload["description"]
     product = operations.save_product(actor=answer.actor, name=name, unit=answer.task.payload["unit"])
-    creation = answer.case.propose(Proposal.Type.ENTITY_CREATE, f"product {answer.task.key}", {"name": name}, {})
+    creation = answer.case.propose(
+        Proposal.Type.ENTITY_CREATE, f"product {answer.task.key}", {"name": name}, {}
+    )
     deciding.decide(creation, creation.proposal.proposed, answer.actor.signature, task=answer.task).save()
     return _settle(answer, product)
 
@@ -100,7 +106,9 @@ def _settle(answer: Answer, product: Product | None = None) -> dict[str, Any]:
     found = resolutions(case, counterparty)
     pairs = zip(lines(case), _chosen(case, found), strict=True)
     chosen = [product if key(line) == task.key else other for line, other in pairs]
-    lesson = _teach(answer, product, counterparty) if product and answer.params.get("remember") != "no" else None
+    lesson = (
+        _teach(answer, product, counterparty) if product and answer.params.get("remember") != "no" else None
+    )
     _decide(case, found, chosen, answer.actor.signature, task, lesson)
     return {"product": str(product.id) if product else None}
 

@@ -32,13 +32,17 @@ def change(request: HttpRequest, item: WorkItem, subject: str) -> HttpResponse:
         actor = Actor.from_request(request)
         if attempt(
             request,
-            lambda: correcting.correct(actor=actor, item_id=item.id, subject=subject, action=action, params=params),
+            lambda: correcting.correct(
+                actor=actor, item_id=item.id, subject=subject, action=action, params=params
+            ),
             "The match is changed.",
         ):
             advancing.advance_now(item.id)
             return redirect("admin:pipeline_workitem_change", item.id)
     options = _options(match, request.GET.get("q", ""))
-    return page(request, "identity/match.html", f"{match.label} of {item.title}", match=match, options=options)
+    return page(
+        request, "identity/match.html", f"{match.label} of {item.title}", match=match, options=options
+    )
 
 
 def _options(match: Match, text: str) -> list[Any]:

@@ -80,7 +80,11 @@ def create(actor: Actor, case: Case, subject: str, mention: Mention, task: Task 
 
 def question(subject: str, summary: str, choices: list[Choice], features: dict[str, Any]) -> Question:
     mention = Mention(*features["mention"])
-    payload = {"role": subject, **mention._asdict(), **{name: features[name] for name in ("fields", "candidates")}}
+    payload = {
+        "role": subject,
+        **mention._asdict(),
+        **{name: features[name] for name in ("fields", "candidates")},
+    }
     return Question("entity", summary, choices, key=subject, payload=payload, waits_on=mention.keys)
 
 
@@ -133,7 +137,9 @@ def _counterparty(case: Case, slot: Slot, found: Found, role: str) -> Party | No
     is_new = found.is_guess and not found.likely
     choices.append(Choice("create", f"Add {name or f'the {role}'} as a new {role}", proposed=is_new))
     summary = f"New {role}: {name}" if is_new else f"Which {role} is {name}?"
-    case.ask(question(role, summary if name else f"Who is the {role}?", choices, _features(case, slot, found)))
+    case.ask(
+        question(role, summary if name else f"Who is the {role}?", choices, _features(case, slot, found))
+    )
     return None
 
 
@@ -146,7 +152,9 @@ def _own_entity(case: Case, slot: Slot, found: Found) -> Party | None:
     if unnamed and not entities:
         return None
     likely = found.candidates[0].record if found.likely else None
-    proposed = entities[0] if len(entities) == 1 else next((each for each in entities if each == likely), None)
+    proposed = (
+        entities[0] if len(entities) == 1 else next((each for each in entities if each == likely), None)
+    )
     why = "no buyer is printed" if unnamed else "not the name that is printed"
     found = Resolution([Candidate(each, why) for each in entities], unnamed and len(entities) == 1)
     if (verdict := _decide(case, OWN, slot, found)).settled:

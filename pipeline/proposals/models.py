@@ -56,7 +56,9 @@ class Decision(Attributed):
     source_ref = models.JSONField(default=dict, help_text="Where a corrected value is printed.")
     rationale = models.TextField(blank=True)
     task = TenantKey("pipeline.Task", null=True, related_name="decisions", db_index=False)
-    alias = TenantKey("identity.Alias", null=True, related_name="+", db_index=False, help_text="What it taught.")
+    alias = TenantKey(
+        "identity.Alias", null=True, related_name="+", db_index=False, help_text="What it taught."
+    )
     supersedes = TenantKey("self", null=True, related_name="+", db_index=False)
 
     changeable = ()

@@ -30,7 +30,7 @@ PRODUCTS = """sku;name;unit;ean;pack unit;pack size
 
 def test_parties_arrive_whole_with_the_import_as_their_provenance(office):
     assert imported(office, "parties", PARTIES).summary == "3 new, 1 changed, 0 unchanged, 0 bad"
-    party = resolve(Mention("NORDHOLZ GMBH", "DE136695976")).party
+    party = resolve(Mention("NORDHOLZ GMBH", "DE136695976")).record
     assert (party.country, party.default_terms, party.tax_ids) == ("DE", "Net 30", ["DE136695976"])
     assert {each.role for each in party.roles.all()} == {"supplier", "customer"}
     assert {each.email for each in party.contacts.all()} == {"ute@nordholz.example", "jan@nordholz.example"}
