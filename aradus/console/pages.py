@@ -86,15 +86,12 @@ class RecordAdmin(ModelAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         title = str(self.opts.verbose_name_plural).capitalize()
-        actor = Actor.from_request(request)
-        kinds = [
-            each.name
-            for each in import_kinds
-            if each.model == self.opts.label_lower and actor.may(each.right)
-        ]
-        return super().changelist_view(
-            request, {"title": title, "importable": kinds, **(extra_context or {})}
-        )
+        context = {"title": title, "importable": self.importable(request), **(extra_context or {})}
+        return super().changelist_view(request, context)
+
+    def importable(self, request: HttpRequest) -> list[str]:
+        actor, model = Actor.from_request(request), self.opts.label_lower
+        return [each.name for each in import_kinds if each.model == model and actor.may(each.right)]
 
     def listed(self, request: HttpRequest) -> QuerySet[Any]:
         """Every page of the list, as it is filtered, searched and sorted."""

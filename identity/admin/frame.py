@@ -49,7 +49,8 @@ class MasterAdmin(RecordAdmin):
         return page(
             request,
             self.template,
-            opts=self.opts, importable=self.importable(request),
+            opts=self.opts,
+            importable=self.importable(request),
             rows=rows[:size],
             following=following,
             **self.list_context(request),
