@@ -18,6 +18,14 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Port",
+            fields=[
+                ("code", models.CharField(max_length=5, primary_key=True, serialize=False)),
+                ("name", models.CharField()),
+                ("name_key", models.CharField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Party",
             fields=[
                 (
@@ -92,7 +100,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(blank=True, max_length=200)),
-                ("email", models.EmailField(blank=True, help_text="In lower case.", max_length=254)),
+                ("email", models.EmailField(blank=True, max_length=254)),
                 ("phone", models.CharField(blank=True, max_length=40)),
                 (
                     "organization",
@@ -143,7 +151,7 @@ class Migration(migrations.Migration):
                 ),
                 ("actor_id", models.UUIDField(blank=True, null=True)),
                 ("actor_name", models.CharField()),
-                ("number", models.CharField(help_text="As `spelling.account_number` writes it.")),
+                ("number", models.CharField()),
                 (
                     "method",
                     models.CharField(
@@ -404,7 +412,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("text", models.CharField(max_length=500)),
-                ("key", models.CharField(editable=False, help_text="As `aliases.key` writes it.")),
+                (
+                    "key",
+                    models.CharField(
+                        db_collation="C", editable=False, help_text="As `aliases.key` writes it."
+                    ),
+                ),
                 ("is_sku", models.BooleanField(default=False, verbose_name="is a SKU")),
                 (
                     "code",
@@ -427,8 +440,12 @@ class Migration(migrations.Migration):
                 ("effective_until", models.DateField(blank=True, null=True)),
                 (
                     "retired_at",
-                    models.DateTimeField(
-                        help_text="Set when it was wrong, and so holds on no day.", null=True
+                    models.DateTimeField(help_text="While this is set, it holds on no day.", null=True),
+                ),
+                (
+                    "is_contested",
+                    models.BooleanField(
+                        default=False, help_text="Held back until a person settles a collision."
                     ),
                 ),
                 (
@@ -509,6 +526,35 @@ class Migration(migrations.Migration):
                 ),
                 ("text", models.CharField(db_collation="C")),
                 ("record_id", models.UUIDField()),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Vessel",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("imo", models.CharField(max_length=7, verbose_name="IMO number")),
+                ("name", models.CharField(max_length=100)),
+                ("name_key", models.CharField(editable=False)),
                 (
                     "organization",
                     models.ForeignKey(
@@ -675,5 +721,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="token",
             index=models.Index(fields=["organization", "kind", "text", "record_id"], name="records_by_token"),
+        ),
+        migrations.AddConstraint(
+            model_name="vessel",
+            constraint=models.UniqueConstraint(fields=("organization", "imo"), name="imo_names_one_vessel"),
         ),
     ]

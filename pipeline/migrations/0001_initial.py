@@ -16,6 +16,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("aradus", "0001_initial"),
+        ("identity", "0001_initial"),
         ("intake", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -592,6 +593,18 @@ class Migration(migrations.Migration):
                     models.JSONField(default=dict, help_text="Where a corrected value is printed."),
                 ),
                 ("rationale", models.TextField(blank=True)),
+                (
+                    "alias",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        help_text="What it taught.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="identity.alias",
+                    ),
+                ),
                 (
                     "organization",
                     models.ForeignKey(
