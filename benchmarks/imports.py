@@ -63,7 +63,7 @@ def timed(label: str, server: Server) -> Iterator[None]:
     wall, used, held = time.perf_counter(), cpu(), memory()
     yield
     print(
-        f"{label:<44}{time.perf_counter() - wall:6.1f} s {cpu() - used:6.1f} s CPU {memory() - held:+5} MB in the server"
+        f"{label:<44}{time.perf_counter() - wall:6.1f} s {cpu() - used:6.1f} s CPU {memory() - held:+5} MB"
     )
 
 

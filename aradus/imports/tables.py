@@ -171,7 +171,7 @@ class Table:
                 if found := [header for header in headers if keys[header][spelling] == wanted]:
                     if len(found) > 1:
                         self._faults.append(f"{' and '.join(found)} could each be {column.name}. Say which.")
-                    return found[0]
+                    return found[0] if len(found) == 1 else ""
         return ""
 
     def _records(self, reading: Reading) -> Iterator[Line]:
