@@ -1,22 +1,24 @@
 """Fields as the console shows them: with their place on the page and who decided them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.utils.dateparse import parse_date
 from django.utils.formats import date_format
 
+from aradus.templatetags.console import words
 from pipeline.documents.models import Document
 from pipeline.proposals.standing import Standing
-from pipeline.reading.results import FieldReading, Source
 from pipeline.reading.schemas import Schema
-from pipeline.review.entry import as_text
+from pipeline.review.entry import NUMERIC, as_text, as_typed
 
 MAIN_COLUMNS = {"description", "quantity", "unit_price", "amount", "rate", "base"}
-NUMERIC = ("amount", "number")
+ROWS_AT_ONCE = 100
 
 
 class Column(NamedTuple):
@@ -32,13 +34,19 @@ class Cell(NamedTuple):
     mark: str
 
 
-class Mark(NamedTuple):
-    """A highlight. Its edges are percentages of the page."""
+class Part(NamedTuple):
+    """Some rows of a table."""
 
-    name: str
-    title: str
-    flagged: bool
-    style: str
+    rows: list[list[Cell]]
+    end: int
+    left: int
+
+
+class RunnerUp(NamedTuple):
+    text: str
+    pretty: str
+    mark: str
+    source: list[Any] | None
 
 
 @dataclass
@@ -46,13 +54,6 @@ class Field:
     name: str
     schema: Schema
     standing: Standing
-    entered: Any = None
-    """What the user typed, when a refused form is shown again."""
-    error: str = ""
-
-    @cached_property
-    def reading(self) -> FieldReading:
-        return self.standing.as_reading()
 
     @property
     def title(self) -> str:
@@ -64,31 +65,39 @@ class Field:
 
     @property
     def text(self) -> str:
-        return as_text(self.reading.value if self.entered is None else self.entered)
+        return as_text(self.standing.value)
 
     @property
     def is_empty(self) -> bool:
-        return self.reading.value in (None, []) and not self.entered
+        return self.standing.value in (None, [])
 
     @property
     def options(self) -> list[tuple[str, str]]:
         if self.kind == "boolean":
             return [("", ""), ("true", "Yes"), ("false", "No")]
-        return [
-            (each or "", (each or "").replace("_", " ").capitalize()) for each in self.schema.get("enum", [])
-        ]
+        return [(each or "", words(each or "")) for each in self.schema.get("enum", [])]
 
     @property
     def pretty(self) -> str:
-        if self.kind == "date" and (day := parse_date(self.text)):
-            return date_format(day)
-        if self.kind == "amount" and self.text:
-            return f"{Decimal(self.text):,}"
-        return dict(self.options).get(self.text, self.text)
+        return pretty(self.schema, self.standing.value)
 
     @property
-    def runners_up(self) -> list[str]:
-        return [] if self.kind == "table" else [as_text(each.value) for each in self.reading.alternatives[:4]]
+    def runners_up(self) -> list[RunnerUp]:
+        others = [] if self.kind == "table" else self.standing.proposal.features.get("alternatives", [])
+        return [
+            RunnerUp(as_typed(self.kind, value), pretty(self.schema, value), f"{self.name}.or.{number}", at)
+            for number, (value, at) in enumerate(others[:4])
+            if value != self.standing.value
+        ]
+
+    @property
+    def reasons(self) -> list[str]:
+        return [] if self.standing.settled else self.standing.proposal.features.get("reasons", [])
+
+    @property
+    def source(self) -> list[Any] | None:
+        """Page, box and printed text."""
+        return self.standing.source_ref.get("source")
 
     @property
     def verdict(self) -> str:
@@ -103,36 +112,52 @@ class Field:
         return f"Corrected by {decision.actor_name}{was}"
 
     @cached_property
-    def _rows(self) -> list[dict[str, Any]]:
-        return list(self.reading.value if self.entered is None else self.entered)
-
-    @cached_property
     def columns(self) -> list[Column]:
         return [
             Column(
                 name,
                 rule["title"],
                 rule["x-kind"] in NUMERIC,
-                name in MAIN_COLUMNS or any(row.get(name) for row in self._rows),
+                name in MAIN_COLUMNS or any(row.get(name) for row in self.standing.value),
             )
             for name, rule in self.schema["items"]["properties"].items()
         ]
 
-    @property
-    def rows(self) -> list[list[Cell]]:
-        return [
-            [
-                Cell(each, as_text(row.get(each.name)), f"{self.name}.{number}.{each.name}")
-                for each in self.columns
-            ]
-            for number, row in enumerate(self._rows)
+    def part(self, start: int = 0) -> Part:
+        used, end = [each for each in self.columns if each.in_use], start + ROWS_AT_ONCE
+        rows = [
+            [Cell(each, as_text(row.get(each.name)), f"{self.name}.{number}.{each.name}") for each in used]
+            for number, row in enumerate(self.standing.value[start:end], start)
         ]
+        return Part(rows, end, max(len(self.standing.value) - end, 0))
 
-    def places(self) -> Iterator[tuple[str, Source]]:
-        if self.kind != "table" and self.reading.source:
-            yield self.name, self.reading.source
-        for number, row in enumerate(self.reading.cells):
-            yield from ((f"{self.name}.{number}.{column}", source) for column, source in row.items())
+    def for_script(self) -> dict[str, Any]:
+        """What the viewer draws. A place is a page and a box."""
+        return {
+            "title": self.title,
+            "flagged": not self.standing.settled,
+            "place": self.source[:2] if self.source and self.kind != "table" else None,
+            "others": {each.mark: each.source[:2] for each in self.runners_up if each.source},
+            "cells": [
+                {name: source[:2] for name, source in row.items()}
+                for row in self.standing.source_ref.get("cells", [])
+            ],
+        }
+
+
+def pretty(schema: Schema, value: Any) -> str:
+    kind = schema["x-kind"]
+    if value is None:
+        return ""
+    if kind == "table":
+        return f"{len(value):,} row{pluralize(len(value))}"
+    if kind == "boolean":
+        return "Yes" if value else "No"
+    if kind == "date" and (day := parse_date(value)):
+        return date_format(day)
+    if kind == "amount":
+        return f"{Decimal(value):,}"
+    return words(value) if "enum" in schema else as_text(value)
 
 
 def fields(properties: Mapping[str, Schema], standings: Mapping[str, Standing]) -> list[Field]:
@@ -140,19 +165,10 @@ def fields(properties: Mapping[str, Schema], standings: Mapping[str, Standing]) 
 
 
 def viewer(document: Document, shown: list[Field]) -> dict[str, Any]:
-    """The context of the page viewer's template."""
-    marks: dict[int, list[Mark]] = {page["number"]: [] for page in document.pages}
-    for field in shown:
-        for name, (page, (left, top, right, bottom), _) in field.places():
-            style = f"left:{left:.2%};top:{top:.2%};width:{right - left:.2%};height:{bottom - top:.2%}"
-            marks.get(page, []).append(Mark(name, field.title, field.reading.flagged, style))
-    pages = [
-        {
-            "number": page["number"],
-            "width": round(page["width"]),
-            "height": round(page["height"]),
-            "marks": marks[page["number"]],
-        }
-        for page in document.pages
-    ]
-    return {"document": document, "pages": pages}
+    """The context of pipeline/_viewer.html."""
+    first = reverse("admin:page_image", args=[document.item_id, document.id, 1])
+    return {
+        "document": document,
+        "address": first.removesuffix("1.jpg"),
+        "fields": {field.name: field.for_script() for field in shown},
+    }

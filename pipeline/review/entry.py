@@ -11,6 +11,7 @@ from pipeline.reading import typed
 from pipeline.reading.schemas import Schema
 
 COMPACT = {"vendor_tax_id", "buyer_tax_id", "bank_account"}
+NUMERIC = ("amount", "number")
 YES_OR_NO = {"true": True, "false": False}
 
 
@@ -29,6 +30,12 @@ def as_text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return "" if value is None else " ".join(str(value).split())
+
+
+def as_typed(kind: str, value: Any) -> str:
+    """How to put a value in an input for a person: typed as 1.234, it would be refused as ambiguous."""
+    text = as_text(value)
+    return f"{text}0" if kind in NUMERIC and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text
 
 
 def _as_shown(values: list[Any]) -> dict[str, Any]:
@@ -63,7 +70,9 @@ def _value(
 ) -> Any:
     if isinstance(entered, list | dict):
         raise ValueError("Give a single value.")
-    text = "".join(filter(str.isprintable, as_text(entered)))
+    text = as_text(entered)
+    if not text.isprintable():
+        text = "".join(filter(str.isprintable, text))
     if text in shown:
         return shown[text]
     validator = Draft202012Validator(schema, format_checker=Draft202012Validator.FORMAT_CHECKER)

@@ -1,10 +1,14 @@
 """For a record's page: where each of its values is printed, and who decided it."""
 
 from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
 
 from pipeline.documents.types import document_types
 from pipeline.proposals import standing
-from pipeline.proposals.models import Proposal
+from pipeline.proposals.models import Decision, Proposal
 from pipeline.records.models import Materialization
 from pipeline.review import display
 
@@ -22,3 +26,13 @@ def of(materialization: Materialization) -> dict[str, Any]:
             if kind == Proposal.Type.ENTITY_MATCH
         },
     }
+
+
+def more_rows(request: HttpRequest, decision_id: UUID, start: int) -> HttpResponse:
+    decision = get_object_or_404(Decision.objects.select_related("proposal__run__document"), id=decision_id)
+    proposal, document = decision.proposal, decision.proposal.run.document
+    schema = document_types[document.document_type].properties.get(proposal.subject) if document else None
+    if not schema or schema["x-kind"] != "table":
+        raise Http404
+    field = display.Field(proposal.subject, schema, standing.Standing(proposal, decision))
+    return render(request, "pipeline/_provenance_rows.html", {"field": field, "part": field.part(start)})

@@ -4,10 +4,13 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.urls import reverse
 
+from aradus.console import panels
 from aradus.console.pages import page, record_url
+from aradus.digests import digest
 from aradus.errors import Refused
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
@@ -15,7 +18,7 @@ from identity import queries as identity
 from pipeline.inbox import queries as inbox
 from pipeline.inbox.models import WorkItem
 from pipeline.records import queries as records
-from pipeline.review import display, operations
+from pipeline.review import changes, checking, comments, display, entry, operations, posted
 from pipeline.runs import advancing
 from pipeline.runs.case import Case
 from pipeline.tasks import screen as tasks
@@ -25,8 +28,8 @@ WORKING = (WorkItem.Status.NEW, WorkItem.Status.IN_PROGRESS)
 
 def show(request: HttpRequest, item: WorkItem) -> HttpResponse:
     case = Case(item)
-    if request.method == "POST" and case.is_read:
-        return _submit(request, case)
+    if request.method == "POST":
+        return JsonResponse(_submit(request, case) if case.is_read else {"url": _url(item)})
     if item.status in WORKING and "HX-Request" in request.headers:
         return HttpResponse(status=204)
     if "HX-Request" in request.headers:
@@ -42,72 +45,99 @@ def search_parties(request: HttpRequest, item: WorkItem, task_id: UUID) -> HttpR
     return render(request, "pipeline/_party_choices.html", {"task_id": task_id, "choices": choices})
 
 
-def _submit(request: HttpRequest, case: Case) -> HttpResponse:
-    version = request.POST.get("version", "")
+def _submit(request: HttpRequest, case: Case) -> dict[str, Any]:
+    form, item = request.POST, case.item
+    version, entered = form.get("version", ""), posted.data(form, "values")
     try:
         operations.submit(
             actor=Actor.from_request(request),
-            item_id=case.item.id,
+            item_id=item.id,
             version=int(version) if version.isdecimal() else -1,
-            entered=_entered(case, request.POST),
-            replies={task.id: reply for task in case.tasks if (reply := tasks.reply(request.POST, task))},
-            despite_checks="despite_checks" in request.POST,
+            entered=entered,
+            pointed=posted.pointed(case.document, form, entered),
+            replies={task.id: reply for task in case.tasks if (reply := tasks.reply(form, task))},
+            despite_checks="despite_checks" in form,
         )
     except Refused as refusal:
-        return _render(request, case, refusal)
-    advancing.advance_now(case.item.id)
-    return _onward(request, WorkItem.objects.get(id=case.item.id))
+        said = changes.since(case, form["seen"]) if refusal.code == "stale" and "seen" in form else []
+        return {"refused": refusal.code, "message": str(refusal), "fields": refusal.fields, "changes": said}
+    advancing.advance_now(item.id)
+    was_recorded = item.status == WorkItem.Status.SUBMITTED
+    return _onward(request, WorkItem.objects.get(id=item.id), was_recorded=was_recorded)
 
 
-def _onward(request: HttpRequest, item: WorkItem) -> HttpResponse:
+def _onward(request: HttpRequest, item: WorkItem, *, was_recorded: bool) -> dict[str, Any]:
+    """Where to go: a `stamp` says that it is a review screen, and whether a preloaded one is still current."""
     if item.status != WorkItem.Status.SUBMITTED:
-        return redirect("admin:pipeline_workitem_change", item.id)
-    messages.success(request, f"{item.title} is recorded.")
-    if following := inbox.next_to_review(after=item):
-        return redirect("admin:pipeline_workitem_change", following.id)
+        return {"saved": True, "url": _url(item), "stamp": ""}
     binding = records.of_items([item.id]).first()
-    return redirect(record_url(binding.business_object) if binding else "admin:pipeline_workitem_changelist")
+    record = record_url(binding.business_object) if binding else ""
+    done = f"{item.title} is recorded."
+    # Someone who came to correct a record wants to see it, not the queue.
+    if not was_recorded and (following := _following(request, item)):
+        stamp = _stamp(following, audit.history(following.id).count())
+        return {"saved": True, "url": _url(following), "stamp": stamp, "done": done, "back": record or _url(item)}
+    messages.success(request, done)
+    return {"saved": True, "url": record or reverse("admin:pipeline_workitem_changelist")}
 
 
-def _entered(case: Case, form: QueryDict) -> dict[str, Any]:
-    entered: dict[str, Any] = {}
-    for name, schema in case.type.properties.items():
-        if name not in form:
-            continue
-        if schema["x-kind"] == "table":
-            columns = {column: form.getlist(f"{name}.{column}") for column in schema["items"]["properties"]}
-            entered[name] = [
-                dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=False)
-            ]
-        else:
-            entered[name] = form[name]
-    return entered
+def _following(request: HttpRequest, item: WorkItem) -> WorkItem | None:
+    return inbox.next_to_review(after=item)
 
 
-def _render(request: HttpRequest, case: Case, refusal: Refused | None = None) -> HttpResponse:
+def _url(item: WorkItem) -> str:
+    return reverse("admin:pipeline_workitem_change", args=[item.id])
+
+
+def _stamp(item: WorkItem, events: int) -> str:
+    return digest([str(item.id), item.version, item.status, item.wanted, events])
+
+
+def _render(request: HttpRequest, case: Case) -> HttpResponse:
     item, actor = case.item, Actor.from_request(request)
-    fields = display.fields(case.type.properties, case.fields)
-    # After a colleague's change the stored values are shown, or this form would silently undo theirs.
-    if refusal and refusal.code != "stale":
-        entered = _entered(case, request.POST)
-        for field in fields:
-            field.entered, field.error = entered.get(field.name), refusal.fields.get(field.name, "")
-    attention = [field for field in fields if field.reading.flagged or field.error]
-    rest = [field for field in fields if not (field.reading.flagged or field.error)]
+    fields, history = display.fields(case.type.properties, case.fields), list(audit.history(item.id))
+    rest = [field for field in fields if field.standing.settled]
+    report = checking.report(case, {})
+    following = None if item.status == WorkItem.Status.SUBMITTED else _following(request, item)
     return page(
         request,
         "pipeline/review.html",
         item.title,
         item=item,
         viewer=display.viewer(case.document, fields),
-        attention=attention,
+        attention=[field for field in fields if not field.standing.settled],
         settled=[field for field in rest if not field.is_empty],
         empty=[field for field in rest if field.is_empty],
         questions=[
             tasks.question(request, task) for task in case.open_tasks if task.kind != operations.FIELD.name
         ],
-        refusal=refusal,
+        rechecked=[sentence for found in report["problems"].values() for sentence in found],
+        state={
+            "url": _url(item),
+            "draft": f"{actor.id}:{item.id}",
+            "version": item.version,
+            "seen": changes.last_seen(case, history),
+            "stamp": _stamp(item, len(history)),
+            "next": following and _url(following),
+            "report": report,
+            "tables": {field.name: _table(field) for field in fields if field.kind == "table"},
+        },
         editable=actor.may(Right.REVIEW),
         records=[record_url(binding.business_object) for binding in records.of_items([item.id])],
-        history=audit.history(item.id),
+        panels=panels.rendered(request, item),
+        may_comment=comments.may_comment(actor),
+        comments=[each for each in history if each.action == comments.ACTION],
+        history=[each for each in history if each.action != comments.ACTION],
+        # A page that is only loaded ahead must leave the messages for the one that is shown.
+        **({"messages": []} if "X-Preload" in request.headers else {}),
     )
+
+
+def _table(field: display.Field) -> dict[str, Any]:
+    return {
+        "columns": [each._asdict() for each in field.columns],
+        "rows": [
+            {name: entry.as_text(value) for name, value in row.items() if value is not None}
+            for row in field.standing.value
+        ],
+    }

@@ -3,20 +3,38 @@
 from io import BytesIO
 from uuid import UUID
 
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 
 from intake import files
 from pipeline.documents import pages
+from pipeline.documents.models import Document
 from pipeline.inbox.models import WorkItem
+from pipeline.reading.layout.lines import lines_of
+from pipeline.review import places
+
+THUMBNAIL_DPI = 20
+KEPT = {"Cache-Control": "private, max-age=3600"}
 
 
 def page_image(request: HttpRequest, item: WorkItem, document_id: UUID, number: int) -> HttpResponse:
+    dpi = THUMBNAIL_DPI if "small" in request.GET else pages.DPI
+    content = pages.image(_document(item, document_id, number), number, dpi)
+    return HttpResponse(content, content_type="image/jpeg", headers=KEPT)
+
+
+def word_boxes(request: HttpRequest, item: WorkItem, document_id: UUID, number: int) -> HttpResponse:
+    """Line by line, for the outline under the pointer and for pointing by keyboard."""
+    page = places.page_of(_document(item, document_id, number), number)
+    lines = [[[page.fractions(word[1:5]), word.text] for word in line.words] for line in lines_of([page])]
+    return JsonResponse({"lines": lines}, headers=KEPT)
+
+
+def _document(item: WorkItem, document_id: UUID, number: int) -> Document:
     document = get_object_or_404(item.generations.select_related("artifact"), id=document_id)
     if not document.first_page <= number <= document.last_page:
         raise Http404
-    headers = {"Cache-Control": "private, max-age=3600"}
-    return HttpResponse(pages.image(document, number), content_type="image/jpeg", headers=headers)
+    return document
 
 
 def original(request: HttpRequest, item: WorkItem) -> FileResponse:

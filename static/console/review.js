@@ -1,48 +1,20 @@
-// Enter confirms whatever asks for attention and moves on. After the last one it reaches the submit button.
-const form = document.getElementById("review");
-const stops = [...form.querySelectorAll("[data-stop]")];
+// Starts the review screen, and each one that takes its place. A page that only asks a question gets the Enter walk.
+import { Desk } from "./review/desk.js";
+import { whenShown } from "./review/dom.js";
+import { Walk } from "./review/walk.js";
 
-function focusNext() {
-  const stop = stops.find((each) => !each.classList.contains("confirmed"));
-  const control = stop
-    ? stop.querySelector(":checked[type=radio]") ?? stop.querySelector("[tabindex], select, input:not([type=hidden])")
-    : document.getElementById("submit");
-  control?.focus();
-  control?.select?.();
+let desk;
+
+function start(arrival) {
+  desk = new Desk();
+  desk.start(arrival);
 }
 
-form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.isComposing) return;
-  // A key that is held down must not confirm values that nobody has looked at.
-  if (event.repeat) return event.preventDefault();
-  if (event.target.matches("button, summary, a")) return;
-  event.preventDefault();
-  const stop = event.target.closest("[data-stop]");
-  if (event.target.type === "search") return;
-  if (stop?.querySelector("[type=radio]")?.reportValidity() === false) return;
-  stop?.classList.add("confirmed");
-  focusNext();
+whenShown(() => {
+  if (document.getElementById("review-state")) return start();
+  const walk = new Walk(document.getElementById("review"));
+  if (walk.stops.length) walk.onward();
 });
-
-form.addEventListener("click", ({ target }) => {
-  if ("use" in target.dataset) {
-    const control = target.closest(".field").querySelector("input, select");
-    control.value = target.dataset.use;
-    control.focus();
-  } else if ("removeRow" in target.dataset) {
-    target.closest("tr").remove();
-  } else if ("addRow" in target.dataset) {
-    const rows = target.parentElement.querySelector("tbody");
-    rows.append(target.parentElement.querySelector("template").content.cloneNode(true));
-    rows.lastElementChild.querySelector("input").focus();
-  }
-});
-
-// The theme keeps the page hidden until its own script has run, and a hidden control cannot take the focus.
-if (stops.length) {
-  if (document.documentElement.hasAttribute("x-cloak")) {
-    document.addEventListener("alpine:initialized", focusNext);
-  } else {
-    focusNext();
-  }
-}
+document.addEventListener("review:arrived", ({ detail }) => start(detail));
+addEventListener("beforeunload", (event) => desk && !desk.keep() && event.preventDefault());
+addEventListener("pagehide", () => desk?.keep());

@@ -1,23 +1,31 @@
-// Ties each control that has data-shows to the highlight of the same name, in both directions.
-function showPlace(name) {
-  document.querySelector(".mark.shown")?.classList.remove("shown");
-  const mark = document.getElementById(`mark-${name}`);
-  mark?.classList.add("shown");
-  mark?.scrollIntoView({ block: "nearest", inline: "nearest" });
+// For any page with a viewer: ties each control that has data-shows to its highlight, and answers "Why this value?".
+import { reveal, whenShown } from "./review/dom.js";
+import { pressShortcut } from "./review/keys.js";
+import { pagesOf } from "./review/pages.js";
+
+const pages = () => pagesOf(document.querySelector(".viewer"));
+
+async function explain(button) {
+  const { shown } = pages();
+  const cell = shown.startsWith(`${button.closest("[data-field]")?.dataset.field}.`) ? shown : "";
+  await htmx.ajax("GET", `${button.dataset.why}&cell=${cell}`, "#why-body");
+  document.getElementById("why").showModal();
 }
 
+document.addEventListener("keydown", pressShortcut);
 document.addEventListener("focusin", ({ target }) => {
-  if ("shows" in target.dataset) showPlace(target.dataset.shows);
+  if ("shows" in target.dataset) pages().show(target.dataset.shows);
 });
-
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[data-shows]");
+  const { target } = event;
+  if (target.closest("[data-why]")) return explain(target.closest("[data-why]"));
+  const link = target.closest("a[data-shows]");
   if (link) {
     event.preventDefault();
-    showPlace(link.dataset.shows);
-  } else if (event.target.matches(".mark")) {
-    const name = event.target.id.slice("mark-".length);
-    const controls = document.querySelectorAll(`:is(a, select, input:not([type=radio]))[data-shows="${name}"]`);
-    controls[0]?.focus();
+    pages().show(link.dataset.shows);
+  } else if (target.matches(".viewer:not(.pointable) .mark")) {
+    const control = document.querySelector(`:is(a, select, input:not([type=radio]))[data-shows="${target.dataset.name}"]`);
+    if (control) reveal(control);
   }
 });
+whenShown(() => document.querySelectorAll(".viewer").forEach(pagesOf));

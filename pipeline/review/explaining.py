@@ -1,0 +1,149 @@
+"""“Why this value?”: where it is printed, what was proposed, the policy in force, and who decided what."""
+
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from aradus.policies.cascade import Scope
+from aradus.policies.models import Policy
+from aradus.policies.queries import Policies
+from aradus.policies.types import policy_types
+from aradus.templatetags.console import words
+from identity.models import Party
+from pipeline.documents.models import Document
+from pipeline.documents.types import document_types
+from pipeline.proposals.models import Decision, Proposal
+from pipeline.proposals.standing import Standing
+from pipeline.reading.schemas import Schema
+from pipeline.review import changes, display
+
+MARGIN = 0.025
+LEAST_WIDTH = 0.5
+NAME: Schema = {"x-kind": "name"}
+
+
+class Subject(NamedTuple):
+    """A field, or the party that a name was matched to."""
+
+    schema: Schema
+    names: dict[str, str]
+    """Of parties, by id."""
+
+    def named(self, value: Any) -> Any:
+        return self.names.get(value, value) if isinstance(value, str) else value
+
+    def pretty(self, value: Any) -> str:
+        return display.pretty(self.schema, self.named(value))
+
+
+def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
+    """`decision` is the one that a record was written from, and `cell` is like line_items.3.amount."""
+    kinds = (Proposal.Type.FIELD, Proposal.Type.ENTITY_MATCH)
+    proposals = Proposal.objects.filter(proposal_type__in=kinds).select_related(
+        "run__document__delivery", "run__policy_snapshot"
+    )
+    proposal = get_object_or_404(proposals, id=proposal_id)
+    document = proposal.run.document
+    assert document is not None
+    same = Proposal.objects.filter(run=proposal.run, proposal_type=proposal.proposal_type, subject=proposal.subject)
+    passes = list(same.order_by("pass_no"))
+    decisions = list(
+        Decision.objects.filter(proposal__in=passes)
+        .select_related("proposal", "supersedes")
+        .order_by("created_at", "id")
+    )
+    own = [each for each in decisions if each.proposal_id == proposal.id]
+    asked = next((each for each in own if str(each.id) == request.GET.get("decision")), None)
+    standing = Standing(proposal, asked or (own[-1] if own else None))
+    subject = _subject(document, passes, decisions)
+    title, value, source = _shown(subject, standing, request.GET.get("cell", ""))
+    context = {
+        "title": title,
+        "value": value,
+        "document": document,
+        "source": source,
+        "crop": source and _crop(document, *source[:2]),
+        "passes": [_pass(subject, each) for each in passes],
+        "policy": _policy(document, proposal) if proposal.proposal_type == Proposal.Type.FIELD else None,
+        "decisions": [(each, _verdict(subject, each), each == standing.decision) for each in decisions],
+    }
+    return render(request, "pipeline/_why.html", context)
+
+
+def _subject(document: Document, passes: list[Proposal], decisions: list[Decision]) -> Subject:
+    name = passes[0].subject
+    if passes[0].proposal_type == Proposal.Type.FIELD:
+        return Subject(document_types[document.document_type].properties[name], {})
+    ids = [
+        *(each.proposed for each in passes),
+        *(each.decided_value for each in decisions),
+        *(candidate["party"] for each in passes for candidate in each.features.get("candidates", [])),
+    ]
+    parties = Party.objects.filter(id__in=filter(None, ids))
+    return Subject(NAME | {"title": words(name)}, {str(each.id): each.name for each in parties})
+
+
+def _shown(subject: Subject, standing: Standing, cell: str) -> tuple[str, str, list[Any] | None]:
+    """Its title, its value and its place."""
+    schema, place = subject.schema, standing.source_ref
+    number, _, column = cell.partition(".")[2].partition(".")
+    rule = schema.get("items", {}).get("properties", {}).get(column)
+    if not (rule and number.isdecimal() and len(number) < 9 and int(number) < len(standing.value)):
+        return schema["title"], subject.pretty(standing.value), place.get("source")
+    row, cells = int(number), place.get("cells", [])
+    title = f"{schema['title']}, row {row + 1}: {rule['title']}"
+    source = cells[row].get(column) if row < len(cells) else None
+    return title, display.pretty(rule, standing.value[row].get(column)), source
+
+
+def _crop(document: Document, number: int, box: list[float]) -> dict[str, str]:
+    """Styles that cut a strip out of the page's image, with room on the left for the value's label."""
+    page, (left, top, right, bottom) = document.pages[number - document.first_page], box
+    width = min(max(right - left + 4 * MARGIN, LEAST_WIDTH), 1)
+    x, y = min(max(right + 3 * MARGIN - width, 0), 1 - width), max(top - MARGIN, 0)
+    height = min(bottom + MARGIN, 1) - y
+    return {
+        "frame": f"aspect-ratio:{width * page['width']:.1f}/{height * page['height']:.1f}",
+        "image": f"width:{1 / width:.2%};left:{-x / width:.2%};top:{-y / height:.2%}",
+        "mark": f"left:{(left - x) / width:.2%};top:{(top - y) / height:.2%};"
+        f"width:{(right - left) / width:.2%};height:{(bottom - top) / height:.2%}",
+    }
+
+
+def _pass(subject: Subject, proposal: Proposal) -> dict[str, Any]:
+    features, confidence = proposal.features, proposal.confidence
+    others = [subject.pretty(value) or "nothing" for value, _ in features.get("alternatives", [])]
+    others += [f"{subject.pretty(each['party'])} ({each['evidence']})" for each in features.get("candidates", [])]
+    return {
+        "proposal": proposal,
+        "value": subject.pretty(proposal.proposed),
+        "confidence": None if confidence is None else f"{min(confidence, 0.999):.1%}",
+        "others": others,
+    }
+
+
+def _policy(document: Document, proposal: Proposal) -> dict[str, Any]:
+    """The automation options as the run saw them, and the rules that set them."""
+    policies = Policies(proposal.run.policy_snapshot)
+    scope = Scope(
+        document_type=document.document_type, channel=document.delivery.channel, field_path=proposal.subject
+    )
+    options = policies.options("autonomy", scope)
+    versions = [rule.version for rule in policies.rules("autonomy", None) if rule.scope.covers(scope)]
+    fields = policy_types["autonomy"].form.base_fields
+    return {
+        "options": [(field.label, options[name]) for name, field in fields.items()],
+        "rules": Policy.objects.filter(version__in=versions).order_by("version"),
+        "day": policies.snapshot.day,
+    }
+
+
+def _verdict(subject: Subject, decision: Decision) -> str:
+    old, new = (Standing(decision.proposal, each).value for each in (decision.supersedes, decision))
+    if old != new:
+        return f"changed it {changes.difference(subject.schema, subject.named(old), subject.named(new))}"
+    if decision.verdict in (Decision.Verdict.REJECT, Decision.Verdict.DEFER):
+        return "rejected it" if decision.verdict == Decision.Verdict.REJECT else "put it off"
+    return "confirmed it" if decision.by_person else "accepted it"

@@ -1,0 +1,59 @@
+// Loads the next review screen ahead, and puts a screen in place of this one with no page load.
+const QUIET_MS = 600;
+
+let ahead = null;
+
+async function load(url, headers = {}) {
+  const response = await fetch(url, { headers }).catch(() => null);
+  const page = response?.ok && new DOMParser().parseFromString(await response.text(), "text/html");
+  const state = page && page.getElementById("review-state");
+  return state ? { page, state: JSON.parse(state.textContent) } : null;
+}
+
+export function preload(url) {
+  const loading = load(url, { "X-Preload": "true" });
+  ahead = { url, loading };
+  loading.then((screen) => screen?.page.querySelectorAll(".sheet:nth-child(-n+2) img").forEach((each) => (new Image().src = each.getAttribute("src"))));
+}
+
+// False if that is no review screen: then the browser is on its way to it.
+export async function open(url, stamp) {
+  const early = stamp && ahead?.url === url ? await ahead.loading : null;
+  ahead = null;
+  const screen = early?.state.stamp === stamp && early ? early : await load(url);
+  if (!screen) {
+    location.assign(url);
+    return false;
+  }
+  const main = screen.page.getElementById("main");
+  document.getElementById("main").replaceWith(main);
+  htmx.process(main);
+  document.title = screen.page.title;
+  history[url === location.pathname ? "replaceState" : "pushState"](null, "", url);
+  return true;
+}
+
+// Settles once the page's picture is up and Enter has then been left alone for a moment, so that a held or
+// drummed key cannot run on into a document that nobody has seen.
+export async function seen(image) {
+  let timer, settle;
+  const wait = () => {
+    clearTimeout(timer);
+    timer = settle && setTimeout(settle, QUIET_MS);
+  };
+  const swallow = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    event.stopPropagation();
+    wait();
+  };
+  addEventListener("keydown", swallow, true);
+  await image.decode().catch(() => {});
+  await new Promise((resolve) => {
+    settle = resolve;
+    wait();
+  });
+  removeEventListener("keydown", swallow, true);
+}
+
+addEventListener("popstate", () => location.reload());
