@@ -15,6 +15,7 @@ from pipeline.inbox.states import State
 from pipeline.parties import screen as matches
 from pipeline.review import screen as review
 from pipeline.review import sources
+from pipeline.review import urls as review_urls
 from pipeline.rules import screen as rules
 from pipeline.tasks import screen as tasks
 
@@ -34,6 +35,7 @@ class WorkItemAdmin(RecordAdmin):
         page_image = "documents/<uuid:document_id>/pages/<int:number>.jpg"
         return [
             *super().get_urls(),
+            *review_urls.paths(self),
             path("upload/", self.admin_site.admin_view(require_POST(inbox.upload)), name="upload"),
             path("triage/", self.admin_site.admin_view(require_POST(inbox.act)), name="triage"),
             self.action_path("try-again/", inbox.try_again, "try_again"),

@@ -15,15 +15,15 @@ DPI = 144
 MUPDF = threading.Lock()
 
 
-def image(document: Document, number: int) -> bytes:
+def image(document: Document, number: int, dpi: int = DPI) -> bytes:
     turn = document.pages[number - document.first_page]["turn"]
 
     def render() -> bytes:
         content = files.readable(document.artifact)
         with MUPDF:
-            return open_file(content).render(number, DPI, turn)
+            return open_file(content).render(number, dpi, turn)
 
-    return files.rendition(document.artifact, Rendition.Kind.PAGE_IMAGE, render, f"-{number}-{turn:g}")
+    return files.rendition(document.artifact, Rendition.Kind.PAGE_IMAGE, render, f"-{number}-{turn:g}-{dpi}")
 
 
 def keep_words(artifact: Artifact, pages: list[Page]) -> None:

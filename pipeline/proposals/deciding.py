@@ -42,7 +42,7 @@ def decide(
         proposal=standing.proposal,
         verdict=Decision.Verdict.ACCEPT if accepted else Decision.Verdict.CORRECT,
         decided_value=None if accepted else value,
-        source_ref={} if accepted else source_ref or {},
+        source_ref={} if accepted and source_ref == standing.proposal.source_ref else source_ref or {},
         rationale=rationale,
         task=task,
         supersedes=standing.decision,

@@ -35,7 +35,10 @@ class Standing:
 
     @property
     def source_ref(self) -> dict[str, Any]:
-        return self.decision.source_ref if self.decision and self.corrected else self.proposal.source_ref
+        """A person may accept the value and still point at another place for it."""
+        if self.decision and (self.corrected or self.decision.source_ref):
+            return self.decision.source_ref
+        return self.proposal.source_ref
 
     def as_reading(self) -> FieldReading:
         features, place = self.proposal.features, self.source_ref

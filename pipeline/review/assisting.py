@@ -40,7 +40,8 @@ def column(request: HttpRequest, case: Case) -> dict[str, Any]:
     negate = _is_credit(case) and sum(_is_negative(cell.found) for cell in cells) > len(cells) / 2
     return {
         "cells": [
-            {"row": cell.row, "is_new": cell.is_new, **_offered(kind, cell.found, negate=negate)} for cell in cells
+            {"row": cell.row, "is_new": cell.is_new, **_offered(kind, cell.found, negate=negate)}
+            for cell in cells
         ]
     }
 

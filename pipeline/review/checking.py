@@ -22,7 +22,12 @@ def cleaned(
         currency = (current | values).get("currency") or ""
         try:
             values[name] = entry.clean(
-                name, properties[name], entered[name], current=current[name], currency=currency, by_hand=by_hand
+                name,
+                properties[name],
+                entered[name],
+                current=current[name],
+                currency=currency,
+                by_hand=by_hand,
             )
         except ValueError as error:
             faults[name] = str(error)
@@ -49,7 +54,9 @@ def report(case: Case, entered: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "errors": faults,
         "problems": found,
-        "wrong_rows": {"line_items": [at for at, row in enumerate(lines) if not checks.line_agrees(row, unit)]},
+        "wrong_rows": {
+            "line_items": [at for at, row in enumerate(lines) if not checks.line_agrees(row, unit)]
+        },
         "understood": {
             name: display.pretty(properties[name], value)
             for name, value in values.items()

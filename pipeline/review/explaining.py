@@ -47,7 +47,9 @@ def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
     proposal = get_object_or_404(proposals, id=proposal_id)
     document = proposal.run.document
     assert document is not None
-    same = Proposal.objects.filter(run=proposal.run, proposal_type=proposal.proposal_type, subject=proposal.subject)
+    same = Proposal.objects.filter(
+        run=proposal.run, proposal_type=proposal.proposal_type, subject=proposal.subject
+    )
     passes = list(same.order_by("pass_no"))
     decisions = list(
         Decision.objects.filter(proposal__in=passes)
@@ -115,7 +117,9 @@ def _crop(document: Document, number: int, box: list[float]) -> dict[str, str]:
 def _pass(subject: Subject, proposal: Proposal) -> dict[str, Any]:
     features, confidence = proposal.features, proposal.confidence
     others = [subject.pretty(value) or "nothing" for value, _ in features.get("alternatives", [])]
-    others += [f"{subject.pretty(each['party'])} ({each['evidence']})" for each in features.get("candidates", [])]
+    others += [
+        f"{subject.pretty(each['party'])} ({each['evidence']})" for each in features.get("candidates", [])
+    ]
     return {
         "proposal": proposal,
         "value": subject.pretty(proposal.proposed),

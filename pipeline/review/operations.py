@@ -94,7 +94,9 @@ def _decide(actor: Actor, case: Case, values: dict[str, Any], pointed: Mapping[s
     return True
 
 
-def _record(actor: Actor, case: Case, values: dict[str, Any], pointed: Mapping[str, Pointed], task: Task | None) -> bool:
+def _record(
+    actor: Actor, case: Case, values: dict[str, Any], pointed: Mapping[str, Pointed], task: Task | None
+) -> bool:
     fields, properties = case.fields, case.type.properties
     decisions, corrected, confirmed = list[Decision](), list[str](), list[str]()
     for name, value in values.items():

@@ -52,7 +52,10 @@ def _pointed_cells(
     stored = (source for row in standing.source_ref.get("cells", []) for source in row.values())
     known = {(source[0], tuple(source[1])): source for source in stored}
     return [
-        {name: known.get(at) or pointing.source_at(page_of(document, at.page), at.box) for name, at in row.items()}
+        {
+            name: known.get(at) or pointing.source_at(page_of(document, at.page), at.box)
+            for name, at in row.items()
+        }
         for row in rows
     ]
 

@@ -76,7 +76,13 @@ def _onward(request: HttpRequest, item: WorkItem, *, was_recorded: bool) -> dict
     # Someone who came to correct a record wants to see it, not the queue.
     if not was_recorded and (following := _following(request, item)):
         stamp = _stamp(following, audit.history(following.id).count())
-        return {"saved": True, "url": _url(following), "stamp": stamp, "done": done, "back": record or _url(item)}
+        return {
+            "saved": True,
+            "url": _url(following),
+            "stamp": stamp,
+            "done": done,
+            "back": record or _url(item),
+        }
     messages.success(request, done)
     return {"saved": True, "url": record or reverse("admin:pipeline_workitem_changelist")}
 

@@ -48,9 +48,7 @@ export class Desk {
     if (arrival) {
       const first = this.walk.open[0];
       this.pages.show((first && this.walk.controlOf(first)?.dataset.shows) || "");
-      this.#busy = true;
-      await queue.seen(this.pages.root.querySelector(".mark.shown")?.closest(".leaf").querySelector("img") ?? this.pages.root.querySelector(".sheet img"));
-      this.#busy = false;
+      await this.#pause();
     }
     if (this.walk.stops.length && !this.form.contains(document.activeElement)) this.walk.onward();
   }
@@ -208,7 +206,14 @@ export class Desk {
     const first = named.find((field) => field.isChanged) ?? named[0];
     if (first) this.walk.goTo(first.root);
     // A second Enter that was already on its way is not the person insisting.
-    await queue.seen(this.pages.root.querySelector(".sheet img"));
+    if (refused === "checks") await this.#pause();
+  }
+
+  async #pause() {
+    const { root } = this.pages;
+    this.button?.toggleAttribute("disabled", true);
+    await queue.seen((root.querySelector(".mark.shown")?.closest(".leaf") ?? root).querySelector(".leaf img"));
+    this.button?.toggleAttribute("disabled", false);
   }
 
   async #leave(answer) {
