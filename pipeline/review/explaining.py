@@ -12,8 +12,8 @@ from aradus.policies.queries import Policies
 from aradus.policies.types import policy_types
 from aradus.templatetags.console import words
 from identity.models import Party
+from pipeline.catalog import queries as catalog
 from pipeline.documents.models import Document
-from pipeline.documents.types import document_types
 from pipeline.proposals.models import Decision, Proposal
 from pipeline.proposals.standing import Standing
 from pipeline.reading.schemas import Schema
@@ -77,7 +77,7 @@ def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
 def _subject(document: Document, passes: list[Proposal], decisions: list[Decision]) -> Subject:
     name = passes[0].subject
     if passes[0].proposal_type == Proposal.Type.FIELD:
-        return Subject(document_types[document.document_type].properties[name], {})
+        return Subject(catalog.type_of(passes[0].run, document).properties[name], {})
     ids = [
         *(each.proposed for each in passes),
         *(each.decided_value for each in decisions),

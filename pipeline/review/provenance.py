@@ -6,7 +6,7 @@ from uuid import UUID
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from pipeline.documents.types import document_types
+from pipeline.catalog import queries as catalog
 from pipeline.proposals import standing
 from pipeline.proposals.models import Decision, Proposal
 from pipeline.records.models import Materialization
@@ -16,7 +16,9 @@ from pipeline.review import display
 def of(materialization: Materialization) -> dict[str, Any]:
     document = materialization.document
     standings = standing.of_decisions(materialization.decision_ids)
-    fields = display.fields(document_types[document.document_type].properties, standing.fields(standings))
+    fields = display.fields(
+        catalog.type_of(materialization.run, document).properties, standing.fields(standings)
+    )
     return {
         "viewer": display.viewer(document, fields),
         "fields": [field for field in fields if not field.is_empty],
@@ -31,7 +33,7 @@ def of(materialization: Materialization) -> dict[str, Any]:
 def more_rows(request: HttpRequest, decision_id: UUID, start: int) -> HttpResponse:
     decision = get_object_or_404(Decision.objects.select_related("proposal__run__document"), id=decision_id)
     proposal, document = decision.proposal, decision.proposal.run.document
-    schema = document_types[document.document_type].properties.get(proposal.subject) if document else None
+    schema = catalog.type_of(proposal.run, document).properties.get(proposal.subject) if document else None
     if not schema or schema["x-kind"] != "table":
         raise Http404
     field = display.Field(proposal.subject, schema, standing.Standing(proposal, decision))

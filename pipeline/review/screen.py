@@ -88,7 +88,7 @@ def _onward(request: HttpRequest, item: WorkItem, *, was_recorded: bool) -> dict
 
 
 def _following(request: HttpRequest, item: WorkItem) -> WorkItem | None:
-    return inbox.next_to_review(after=item)
+    return inbox.next_to_review(item, Actor.from_request(request).id)
 
 
 def _url(item: WorkItem) -> str:
