@@ -12,7 +12,6 @@ from pipeline.review import operations
 from pipeline.runs import advancing
 from settlement.models import Bill
 from tests.support.accessibility import serious_faults
-from tests.support.office import pdf
 
 TOTAL = "552.00"
 
@@ -248,8 +247,10 @@ def test_a_stale_submit_says_who_changed_what_and_keeps_both_peoples_work(desk, 
 
 
 def test_a_recorded_value_is_corrected_and_the_record_follows_and_says_why(desk, page):
+    desk.open()
+    desk.submit()
     desk.take_in(number="INV-1002")
-    desk.open(desk.take_in(pdf()))
+    desk.open(desk.item)
     desk.field("invoice_date").fill("15 March 2026")
     page.get_by_label("Comment").fill("<b>Asked</b> Alder")
     desk.press("Enter")
@@ -263,8 +264,8 @@ def test_a_recorded_value_is_corrected_and_the_record_follows_and_says_why(desk,
         re.compile(r"Kim Clerk changed it from “16 Mar.*15 Mar")
     )
     desk.press("Escape")
-    page.get_by_label("Why this value? Total").click()
-    for said in (f"{TOTAL}”", "% sure", "These are the defaults", "Policy accepted it"):
+    page.get_by_label("Why this value? Number").click()
+    for said in ("INV-1001”", "% sure", "These are the defaults", "Policy accepted it"):
         expect(page.get_by_role("dialog")).to_contain_text(said)
     expect(page.locator(".crop .mark")).to_be_visible()
     assert serious_faults(page) == []
