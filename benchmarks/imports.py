@@ -62,9 +62,7 @@ def timed(label: str, server: Server) -> Iterator[None]:
 
     wall, used, held = time.perf_counter(), cpu(), memory()
     yield
-    print(
-        f"{label:<44}{time.perf_counter() - wall:6.1f} s {cpu() - used:6.1f} s CPU {memory() - held:+5} MB"
-    )
+    print(f"{label:<44}{time.perf_counter() - wall:6.1f} s {cpu() - used:6.1f} s CPU {memory() - held:+5} MB")
 
 
 def measure(folder: Path, counts: dict[str, int]) -> None:

@@ -12,6 +12,7 @@ from aradus.outbox import events
 from identity import aliases
 from identity.importing.known import KnownParties, KnownProducts, the_one
 from identity.models import Alias, Kind, Party, Product
+from identity.resolution import lookup
 
 SKU = "sku"
 KINDS = {kind: kind for kind in (*Kind.values, SKU)} | {
@@ -34,7 +35,7 @@ COLUMNS = (
         columns.code,
         required=True,
         longest=300,
-        help="A party's name or tax id, a product's SKU, barcode or name, or the code of anything else.",
+        help="A party's name or tax id, a product's SKU, barcode or name, or the code or name of anything else.",
     ),
     Column(
         "kind",
@@ -73,6 +74,9 @@ class _Loader:
             return Outcome.UNCHANGED
         if any(each.target_id == alias.target_id for each in overlapping):
             raise bad_row(f"“{alias.text}” was withdrawn as wrong. If it is right after all, add it by hand.")
+        for other in self.parties.by_name.get(alias.key, ()) if alias.party_id else ():
+            if other.id != alias.party_id and other.values["name_key"] == alias.key:
+                raise bad_row(f"“{alias.text}” is another party's own name. If they are one, merge them.")
         self.by_key[alias.key].append(alias)
         self.new.append(alias)
         if about := alias.party_id or alias.product_id:
@@ -109,7 +113,7 @@ class _Loader:
             return self._party(text)
         if kind == Kind.PRODUCT:
             return Product(id=the_one(self.products.find(text), text, "product", "SKU").id)
-        return text.upper()
+        return lookup.exact(kind, text, field="means").id
 
     def _party(self, text: str) -> Party:
         return Party(id=the_one(self.parties.find(text), text, "party", "tax id").id)

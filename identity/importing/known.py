@@ -9,7 +9,7 @@ from uuid import UUID
 from aradus.imports.bulk import Writes
 from aradus.imports.kinds import bad_row
 from identity import index, spelling
-from identity.models import Identifier, Party, Product
+from identity.models import Alias, Identifier, Party, Product
 
 PARTY_FIELDS = ("name", "name_key", "country", "address", "is_own", "default_terms")
 PRODUCT_FIELDS = ("name", "name_key", "sku", "sku_key", "unit", "hs_code")
@@ -103,6 +103,12 @@ class KnownParties(Known):
                 survivor = successors[survivor]
             if self.entries[survivor] not in self.by_name[name_key]:
                 self.by_name[name_key].append(self.entries[survivor])
+        everyones = Alias.objects.filter(
+            kind="party", counterparty=None, effective_until=None, retired_at=None
+        )
+        for key, party_id in everyones.values_list("key", "party"):
+            if not self.by_name[key] and party_id in self.entries:
+                self.by_name[key].append(self.entries[party_id])
 
     def add_tax_id(self, entry: Entry, tax_id: str) -> None:
         entry.identifiers.append(tax_id)

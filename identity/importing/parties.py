@@ -3,7 +3,6 @@ from collections import defaultdict
 from typing import Any
 from uuid import UUID
 
-from babel import Locale
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from stdnum.iso7064 import mod_97_10
@@ -18,10 +17,8 @@ from aradus.outbox import events
 from identity import spelling
 from identity.importing.known import Entry, KnownParties, the_one
 from identity.models import BankAccount, Contact, Identifier, Party, PartyRole
+from identity.reference import countries
 
-COUNTRIES = {
-    columns.fold(each): code for code, name in Locale("en").territories.items() for each in (code, name)
-}
 OWN = "own"
 ROLES = {
     **{role: [role] for role in PartyRole.Role.values},
@@ -41,7 +38,7 @@ def _name(cell: Any) -> str:
 
 
 def _country(cell: Any) -> str:
-    if not (code := COUNTRIES.get(columns.fold(str(cell)))):
+    if not (code := countries.code(str(cell))):
         raise ValueError(f"“{cell}” is not a country. Write its two-letter code, like DE.")
     return code
 

@@ -5,14 +5,18 @@ from identity.models import Party
 from tests.support.accessibility import serious_faults
 from tests.support.importing import imported
 
-FILE = "Kreditorenliste\n\nBezeichnung;Land;Steuernummer\nMüller GmbH;Germany;DE136695976\nBeta AG;Atlantis;\n"
+FILE = (
+    "Kreditorenliste\n\nBezeichnung;Land;Steuernummer\nMüller GmbH;Germany;DE136695976\nBeta AG;Atlantis;\n"
+)
 
 
 def test_a_clerk_maps_columns_beside_a_preview_imports_and_exports(page):
     page.goto("/identity/party/")
     page.get_by_role("link", name="Import parties").click()
     page.screenshot(path="/tmp/impv/1.png")
-    page.set_input_files("[name=file]", {"name": "k.csv", "mimeType": "text/csv", "buffer": FILE.encode("cp1252")})
+    page.set_input_files(
+        "[name=file]", {"name": "k.csv", "mimeType": "text/csv", "buffer": FILE.encode("cp1252")}
+    )
     expect(page.get_by_role("alert")).to_contain_text("No column is headed “name”")
     page.get_by_label("Name *").select_option("Bezeichnung")
     expect(page.get_by_text("Columns not used: Steuernummer")).to_be_visible()

@@ -132,8 +132,10 @@ Hambourg,deham,port,,
 NH Holzhandel,Nordholz Bremen,,,
 Wrap,Pallet wrap 23 µm,product,,
 Nobody,Unknown Ltd,party,,
+Nordholz Bremen,Nordholz GmbH,,,
+Atlantis,ZZATL,port,,
 """
-    assert [each.row for each in imported(office, "aliases", content).problems] == [5, 6, 7]
+    assert [each.row for each in imported(office, "aliases", content).problems] == [5, 6, 7, 8, 9]
     columns = (
         "text",
         "party__name",
@@ -148,7 +150,10 @@ Nobody,Unknown Ltd,party,,
         ("0077", None, "00120", "", "Nordholz Bremen", None, "import"),
         ("Hambourg", None, None, "DEHAM", None, None, "import"),
     ]
-    assert imported(office, "aliases", content).summary == "0 new, 0 changed, 3 unchanged, 3 bad"
+    assert imported(office, "aliases", content).summary == "0 new, 0 changed, 3 unchanged, 5 bad"
+    assert (
+        imported(office, "parties", "name\nNH Holzhandel").summary == "0 new, 0 changed, 1 unchanged, 0 bad"
+    )
 
 
 def test_a_viewer_may_not_import(office):
