@@ -55,7 +55,7 @@ def _logo_for_name(page: Page, issuer: set[str], salt: float) -> Page:
     """The issuer's name in the letterhead is a picture."""
     return replace(
         page,
-        words=[word for word in page.words if word.y0 > page.height / 3 or squeeze(word.text) not in issuer],
+        words=[word for word in page.words if word.y0 > page.height / 8 or squeeze(word.text) not in issuer],
     )
 
 

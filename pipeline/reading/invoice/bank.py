@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from pipeline.reading.evidence import Candidate, Finding, choose, found
-from pipeline.reading.invoice.namings import role_of
+from pipeline.reading.invoice.blocks import near_bank, role_of
 from pipeline.reading.layout.labelled import values_of
 from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import Label, Sheet
@@ -69,11 +69,6 @@ def reference(sheet: Sheet, code: ScannedCode | None) -> Finding:
     return Finding()
 
 
-def near_bank(sheet: Sheet, span: Span) -> bool:
-    """Tells a bank account's number from the customer's account with the issuer."""
-    return any("bank" in each.concepts for each in sheet.labels_near(span, 4, 3))
-
-
 def _with_code(candidates: list[Candidate], code: ScannedCode) -> Finding:
     iban = code.content.iban
     same = next((each for each in candidates if each.value == iban), None)
@@ -118,11 +113,11 @@ def _is_buyers(sheet: Sheet, span: Span, debited: bool) -> bool:
         return True
     if debited and "direct_debit" in said and not _in_bank_details(sheet, span):
         return True
-    return sheet.depth(span) < 0.4 and role_of(sheet, span.phrase)[0] == "buyer"
+    return sheet.depth(span) < 0.4 and role_of(sheet, span.phrase).name == "buyer"
 
 
 def _in_bank_details(sheet: Sheet, span: Span) -> bool:
-    return sheet.in_footer(span) or role_of(sheet, span.phrase)[0] in ("seller", "payee")
+    return sheet.in_footer(span) or role_of(sheet, span.phrase).name in ("seller", "payee")
 
 
 def _is_unread(sheet: Sheet, label: Label) -> bool:

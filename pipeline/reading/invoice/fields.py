@@ -14,6 +14,7 @@ from pipeline.reading.invoice import (
     tax_lines,
 )
 from pipeline.reading.invoice.bank import ScannedCode
+from pipeline.reading.invoice.blocks import near_bank
 from pipeline.reading.invoice.dating import Dating
 from pipeline.reading.invoice.figures import figures_of, rates_in
 from pipeline.reading.invoice.lines import Lines
@@ -88,7 +89,7 @@ def _references(sheet: Sheet, table: set[int], paper_kind: str, number: str | No
         account.chosen
         and account.span
         and account.chosen.evidence["label"] < 3
-        and bank.near_bank(sheet, account.span)
+        and near_bank(sheet, account.span)
     ):
         account = Finding()
     return {

@@ -58,7 +58,7 @@ def figures_of(sheet: Sheet, taken: Collection[int], heading: Heading | None = N
     suggested = {label.span.line.index + n for label in sheet.labelled("suggestion") for n in range(5)}
     figures = [_figure(sheet, each, heading) for each in printed]
     for each in figures:
-        if each.rates and each.span.line.index in suggested:
+        if "%" in each.span.line.text and each.span.line.index in suggested:
             each.roles = {"count": 2.0}
     figures = [each for each in figures if each.number.money or _is_whole_amount(each)]
     return figures + list(_column_sums(figures))
@@ -88,7 +88,7 @@ def caption_of(sheet: Sheet, span: Span) -> Span | None:
 
 def _may_be_amount(printed: PrintedNumber) -> bool:
     span, number = printed
-    if number.percent or number.decimals > 3:
+    if number.percent or (number.decimals > 3 and number.value != round(number.value, 2)):
         return False
     return number.money or (
         not span.after.strip(" .*") and number.value < 10**9 and (span.text[0] != "0" or not number.value)
@@ -97,7 +97,7 @@ def _may_be_amount(printed: PrintedNumber) -> bool:
 
 def _is_whole_amount(figure: Figure) -> bool:
     """Bare digits count only under a clear caption."""
-    return any(strength >= 2 for role, strength in figure.roles.items() if role != "count")
+    return any(strength >= 2 for role, strength in figure.roles.items() if role not in ("count", "tendered"))
 
 
 def _figure(sheet: Sheet, printed: PrintedNumber, table: Heading | None) -> Figure:

@@ -102,6 +102,8 @@ def _build(sheet: Sheet, totals: Totals) -> Iterator[tuple[str, str, float]]:
         yield "invoice", "due date", 0.4
     if totals.negative:
         yield "credit_note", "negative", 7.0
+    if sheet.labelled("receipt") and not sheet.labelled("due_date"):
+        yield "receipt", "nothing falls due", 0.8
     tendered = bool(totals.reckoner.saying("tendered")) + bool(totals.reckoner.saying("change"))
     till = tendered + any(label.opens for label in sheet.labelled("till"))
     roll = sheet.narrow

@@ -40,6 +40,8 @@ ADJUSTED = {
 """By a document's type, the labels under which it names the paper that it adjusts or settles."""
 TITLES = frozenset(BY_TYPE)
 BARE = frozenset({"number", "reference"})
+INVOICE_FORM = re.compile(r"(?<![\w/-])(?:INV|RE|RG|FAC?T?|FV|FT)[-/_]?\d{2}[\w/-]+")
+LETTERS_ONLY = re.compile(r"[A-Z]{3,}(?:[-/][A-Z]+)+|[A-Z]{6,12}")
 RUNS_ON = re.compile(r" ?[^\s,;)(]*\d| [a-z]{1,3}$|[^\s,;.:)]")
 MOST_LABELS = 40
 LONGEST_CODE = 60
@@ -50,7 +52,7 @@ def document_number(sheet: Sheet, kind: str, table: Collection[int]) -> Finding:
         _as_own_number(sheet, label, candidate)
         for label, candidate in _codes(sheet, OWN_NUMBER | BY_TYPE[kind], table)
     ]
-    finding = choose(candidates, least=1.2, key=squeeze)
+    finding = choose([*candidates, *_by_form(sheet, table)], least=1.2, key=squeeze)
     if not (span := finding.span):
         return finding.doubt("No number was found for this document.")
     date_follows = any(0 <= each.span.start - span.end <= 3 for each in sheet.dates[span.line.index])
@@ -98,6 +100,14 @@ def revision_marker(sheet: Sheet) -> Finding:
     return choose(Candidate(each.text.rstrip(")"), each, None, {"label": 2.5}) for each in headings)
 
 
+def _by_form(sheet: Sheet, table: Collection[int]) -> Iterator[Candidate]:
+    """With no label, a number at the top that starts as invoice numbers do."""
+    for line in sheet.lines[:25]:
+        match = INVOICE_FORM.search(line.text) if line.index not in table else None
+        if match and (code := code_at(sheet, Span(line, *match.span()))):
+            yield Candidate(code.text, code, None, {"form": 2.0})
+
+
 def _codes(
     sheet: Sheet, weights: dict[str, float], table: Collection[int]
 ) -> Iterator[tuple[Label, Candidate]]:
@@ -106,8 +116,11 @@ def _codes(
             if label.span.line.index in table:
                 continue
             for span, way in values_of(sheet, label):
-                is_number = way in ("inline", "right") and weight >= 4 and concept not in TITLES
-                if (code := code_at(sheet, span, like_a_date=is_number)) and len(code.text) <= LONGEST_CODE:
+                is_named = way in ("inline", "right") and weight >= 4 and concept not in TITLES
+                code = code_at(sheet, span, like_a_date=is_named)
+                if is_named and LETTERS_ONLY.fullmatch(span.text) and not sheet.labels_within(span):
+                    code = span
+                if code and len(code.text) <= LONGEST_CODE:
                     evidence = {"label": weight, **_placing(sheet, label, code, way)}
                     yield label, Candidate(code.text, code, label.span, evidence)
 
@@ -152,6 +165,8 @@ def _as_own_number(sheet: Sheet, label: Label, candidate: Candidate) -> Candidat
     span, evidence = candidate.span, candidate.evidence
     assert span
     evidence["is the title"] = 1.0 * bool(label.concepts & TITLES and span.size > 1.25 * sheet.body_size)
+    evidence["usual form"] = 0.7 * bool(INVOICE_FORM.match(span.text))
+    evidence["no digits"] = -2.0 * bool(LETTERS_ONLY.fullmatch(span.text))
     evidence["place"] = (
         0.3 if sheet.depth(span) < 0.45 else -1.0 * (evidence["label"] < 3.5 and not sheet.narrow)
     )

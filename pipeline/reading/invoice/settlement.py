@@ -5,8 +5,8 @@ from collections.abc import Collection
 from decimal import Decimal
 
 from pipeline.reading.evidence import Candidate, Finding, choose, found
+from pipeline.reading.invoice.blocks import is_address
 from pipeline.reading.invoice.dating import days_in
-from pipeline.reading.invoice.namings import is_address
 from pipeline.reading.layout.labelled import values_of
 from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import Label, Sheet

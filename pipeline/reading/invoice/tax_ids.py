@@ -6,8 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from pipeline.reading.evidence import Candidate, Finding, choose
-from pipeline.reading.invoice.namings import PARTIES, role_of
-from pipeline.reading.invoice.parties import Parties, Party
+from pipeline.reading.invoice.blocks import PARTIES, role_of
+from pipeline.reading.invoice.parties import Parties
+from pipeline.reading.invoice.party import Party
 from pipeline.reading.layout.labelled import label_above, label_before, values_of
 from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import Label, Sheet
@@ -116,7 +117,7 @@ def _side(sheet: Sheet, parties: Parties, tax_id: TaxId, own: Collection[str]) -
         for party, side in ((parties.vendor, 3.0), (parties.buyer, -3.0)):
             if party and any(words.holds(each.span) for each in (*party.namings, *party.aliases)):
                 return side
-    if (role := role_of(sheet, anchor)[0]) in PARTIES:
+    if (role := role_of(sheet, anchor).name) in PARTIES:
         return 3.0 if role == "seller" else -3.0
     if sheet.in_footer(anchor):
         return 2.5

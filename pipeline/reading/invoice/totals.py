@@ -12,6 +12,7 @@ EXPLAINED = ("tendered", "previous", "count", "change", "carried", "early_paymen
 NEVER_A_SUM = (*EXPLAINED, "charge", "rounding", "due", "withholding")
 CLOSE_RACE = 2.0
 """Points within which another reckoning that also adds up makes the total a question."""
+NEARBY_LINES = 12
 PROSE = 45
 """A phrase longer than this is a sentence, and its amounts are fees or limits."""
 
@@ -89,7 +90,12 @@ class Totals:
         if best.closes and "lines" in best.evidence:
             called = [each for each in called if not in_other_currency(each, best.total)]
         return next(
-            (each for each in (*racing, *called) if each.amount and each.amount not in explained), None
+            (
+                each
+                for each in (*racing, *called)
+                if each.amount and not each.says("count") and each.amount not in explained
+            ),
+            None,
         )
 
     def _explained(self, best: Reckoning) -> set[Decimal | None]:
@@ -170,6 +176,7 @@ class Totals:
         used = {best.gross, best.tax, best.net and best.net.amount, ZERO}
         stray = any(
             _stands_alone(each)
+            and abs(each.span.line.index - best.total.span.line.index) < NEARBY_LINES
             and each.amount < best.gross
             and each.amount not in used
             and each not in best.taxes

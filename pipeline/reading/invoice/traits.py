@@ -2,7 +2,8 @@
 
 from itertools import islice
 
-from pipeline.reading.invoice.namings import Naming, is_address
+from pipeline.reading.invoice.blocks import Role, is_address
+from pipeline.reading.invoice.namings import Naming
 from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import Sheet
 
@@ -16,11 +17,13 @@ class Places:
         self.sheet = sheet
         self.named = {(each.span.line.index, each.span.phrase.start): each for each in namings}
         self.blocks = {each: self._block(each) for each in namings if not each.in_sentence}
-        free = [each for each in self.blocks if each.role in ("", "seller") and sheet.depth(each.span) < HEAD]
+        free = [
+            each for each in self.blocks if each.role.name in ("", "seller") and sheet.depth(each.span) < HEAD
+        ]
         self.leading = list(islice(filter(self._heads_letter, free), 2)) or free[:1]
 
     def traits(self, naming: Naming) -> Traits:
-        traits = {"footer": float(self.sheet.in_footer(naming.span)), **_of_role(naming)}
+        traits = {"footer": float(self.sheet.in_footer(naming.span)), **_of_role(naming.role)}
         if naming.in_sentence:
             return traits | {"small print": float(naming.legal and traits["footer"])}
         span, depth = naming.span, self.sheet.depth(naming.span)
@@ -30,7 +33,7 @@ class Places:
         return_address = self._has_return_address(naming)
         in_window = bool(above and depth < HEAD and address is not None and self._is_sender_line(above))
         saluted = any(map(self._salutes, filter(None, (above, span, *below[:1]))))
-        heads_block = in_window or naming.legal or (naming.role and not naming.rank)
+        heads_block = in_window or naming.legal or (naming.role.name and not naming.role.rank)
         return traits | {
             "first": (1.0, 0.4)[self.leading.index(naming)] if naming in self.leading else 0.0,
             "large": self._size(naming) * (depth < HEAD),
@@ -41,10 +44,11 @@ class Places:
             "return address": float(return_address),
             "contacts": float(any(map(self._is_contact, below))),
             "addressed": float(not return_address and (saluted or in_window)),
+            "second half": float(bool(above and self._may_begin(above, naming))),
             "on a till roll": float(self.sheet.narrow and naming.legal and depth < HEAD),
             "small print": float(naming.legal and traits["footer"]),
             "in the body": float(
-                depth > HEAD and not naming.role and address is None and not traits["footer"]
+                depth > HEAD and not naming.role.name and address is None and not traits["footer"]
             ),
             "inside a block": float(bool(above and not heads_block and self._continues(above, span))),
         }
@@ -58,6 +62,12 @@ class Places:
             map(self._is_contact, self.blocks[naming][:3])
         )
         return has_details and not (above and is_address(self.sheet, above))
+
+    def _may_begin(self, above: Span, naming: Naming) -> bool:
+        """Whether the line above, in the same type, could be the first half of a name that wraps."""
+        upper = self.named.get((above.line.index, above.start))
+        same_type = abs(above.size - naming.span.size) < 0.03 * above.size and not self.sheet.ocr
+        return same_type and upper is not None and not upper.legal and not upper.span.after
 
     def _is_sender_line(self, above: Span) -> bool:
         """The line over an envelope's window, so what stands under it is the addressee."""
@@ -106,7 +116,7 @@ class Places:
         )
 
 
-def _of_role(naming: Naming) -> Traits:
-    if naming.rank and naming.role in ("seller", "buyer"):
-        return {f"{naming.role} block": 1.0}
-    return {naming.role: 1.0} if naming.role and (not naming.rank or naming.role == "ship_to") else {}
+def _of_role(role: Role) -> Traits:
+    if role.rank and role.name in ("seller", "buyer"):
+        return {f"{role.name} block": 1.0}
+    return {role.name: 1.0} if role.name and (not role.rank or role.name == "ship_to") else {}

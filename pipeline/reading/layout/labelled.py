@@ -89,7 +89,8 @@ def code_at(sheet: Sheet, span: Span, *, like_a_date: bool = False) -> Span | No
             code = Span(code.line, code.start, min(code.end, printed.span.start)).trimmed(PUNCTUATION + "/")
         elif code and printed.span.start == code.start and printed.span.end >= code.end and not like_a_date:
             return None
-    return code if code and any(map(str.isdigit, code.text)) else None
+    is_amount = code and re.match(r",\d{2,3}\b", code.after)
+    return code if code and not is_amount and any(map(str.isdigit, code.text)) else None
 
 
 def label_before(sheet: Sheet, span: Span) -> tuple[Span | None, list[Label]]:

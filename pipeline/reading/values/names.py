@@ -39,22 +39,13 @@ BANK_WORD = re.compile(
 WEB_ADDRESS = re.compile(
     r"(?:@|www\.|://)(?:[a-z0-9-]+\.)*?([a-z0-9-]{3,})\.(?:com?\.|org\.|net\.)?[a-z]{2,12}(?![\w.-]*\w)"
 )
-MAIL_HOSTS = frozenset(
-    {
-        "gmail",
-        "googlemail",
-        "yahoo",
-        "hotmail",
-        "outlook",
-        "live",
-        "icloud",
-        "gmx",
-        "web",
-        "aol",
-        "mail",
-        "email",
-    }
+MAIL_HOST = re.compile(r"g?(?:oogle|hot|e)?mail|yahoo|outlook|live|icloud|gmx|web|aol|example|t-online")
+OFFICE_MAILBOX = re.compile(
+    r"(?:info|bill|support|sales|hello|hallo|help|contact|kontakt|office|account|admin|service|invoic|rechnung"
+    r"|buchh|factur|faktur|financ|team|mail|post|order|shop|care|geral|enquir|pay|\bar)[\w.+-]*$"
 )
+PERSONAL_MAILBOX = 0.4
+"""The weight of a domain known only from a person's address, which may be the buyer's contact."""
 
 
 def has_legal_form(name: str) -> bool:
@@ -67,14 +58,22 @@ def name_key(name: str) -> str:
     return squeeze(LEGAL_FORM.sub("", name)).removeprefix("the") or squeeze(name)
 
 
-def domains(folded: str) -> list[str]:
-    """The names under which web and mail addresses are registered: "acme" for billing@eu.acme.co.uk."""
-    return [squeeze(name) for name in WEB_ADDRESS.findall(folded) if name not in MAIL_HOSTS]
+def domains(folded: str) -> dict[str, float]:
+    """The names under which web and mail addresses are registered, such as "acme" for ar@eu.acme.co.uk."""
+    found: dict[str, float] = {}
+    for match in WEB_ADDRESS.finditer(folded):
+        if not MAIL_HOST.fullmatch(match[1]):
+            is_personal = match[0][0] == "@" and not OFFICE_MAILBOX.search(
+                folded[max(match.start() - 30, 0) : match.start()]
+            )
+            name = squeeze(match[1])
+            found[name] = max(found.get(name, 0.0), PERSONAL_MAILBOX if is_personal else 1.0)
+    return found
 
 
 def owns_domain(name: str, domain: str) -> bool:
     key = name_key(name)
-    if len(key) < 3:
+    if len(key) < 3 or (key[0] != domain[0] and key not in domain):
         return False
     words = re.findall(r"\w+", fold(name))
     initials = "".join(word[0] for word in words)

@@ -46,24 +46,26 @@ class Number(NamedTuple):
 
     @property
     def money(self) -> bool:
-        return not self.percent and (self.decimals in (2, 3) or self.formatted or bool(self.currency))
+        return not self.percent and (self.decimals in (2, 3, 4) or self.formatted or bool(self.currency))
 
 
 def style_of(text: str, decimal_mark: str | None = None) -> Style:
-    marks = re.findall(r"\d([.,])\d\d(?![\d/:-]|[.,]\d)|\d(,)-", text)
-    commas = sum("," in pair for pair in marks)
-    if marks and not decimal_mark:
-        decimal_mark = "," if commas * 2 > len(marks) else "."
-    elif not decimal_mark and (thrice := re.search(r"\d[.,]\d{3}([.,])\d{3}\b", text)):
-        decimal_mark = thrice[1] if thrice[0][1] != thrice[1] else ".,"[thrice[1] == "."]
-    elif (
-        not decimal_mark
-        and IN_THOUSANDTHS.search(text)
-        and (mills := re.search(r"\d([.,])\d{3}(?![.,]?\d)", text))
-    ):
-        decimal_mark = mills[1]
-    grouped_otherwise = re.search(r"\d[.,'’]\d{3}[.,]\d\d\b|(?<![\d.,])\d{4,}[.,]\d\d\b", text)
-    return Style(decimal_mark, spaces_group=not grouped_otherwise)
+    decimal_mark = decimal_mark or _decimal_mark(text)
+    spaced = re.findall(_IN_GROUPS, text)
+    if decimal_mark == "," or not spaced:
+        return Style(decimal_mark, spaces_group=bool(spaced) and not re.search(r"\d\.\d{3},\d\d\b", text))
+    # Beside a decimal point, "2 100.00" is as likely a quantity and a price, unless more are like it.
+    grouped_otherwise = re.search(r"\d[,'’]\d{3}\.\d\d\b|(?<![\d.,])\d{4,}\.\d\d\b", text)
+    return Style(decimal_mark, spaces_group=not grouped_otherwise and (len(spaced) > 1 or not decimal_mark))
+
+
+def _decimal_mark(text: str) -> str | None:
+    if marks := re.findall(r"\d([.,])\d\d(?![\d/:-]|[.,]\d)|\d(,)-", text):
+        return "," if 2 * sum("," in pair for pair in marks) > len(marks) else "."
+    if twice := re.search(r"\d([.,])\d{3}([.,])\d{3}\b", text):
+        return twice[2] if twice[1] != twice[2] else ".,"[twice[2] == "."]
+    mills = re.search(r"\d([.,])\d{3}(?![.,]?\d)", text) if IN_THOUSANDTHS.search(text) else None
+    return mills[1] if mills else None
 
 
 def find(text: str, style: Style) -> list[Number]:
