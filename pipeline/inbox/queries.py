@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from uuid import UUID
 
 from django.db.models import Count, F, Q, QuerySet
@@ -51,8 +52,10 @@ def holders() -> list[tuple[UUID, str, int]]:
     )
 
 
-def next_to_review(after: WorkItem, user_id: UUID | None = None) -> WorkItem | None:
+def next_to_review(
+    after: WorkItem, user_id: UUID | None = None, passed: Iterable[UUID] = ()
+) -> WorkItem | None:
     """Never one that a colleague holds. Only documents: a run of Enter keys must not go on to other questions."""
     free = Q(assignee=None) | Q(assignee=user_id)
     waiting = WorkItem.objects.filter(in_tab("Needs review"), free, delivery__isnull=False)
-    return waiting.exclude(id=after.id).order_by(*MOST_URGENT_FIRST).first()
+    return waiting.exclude(id__in=[after.id, *passed]).order_by(*MOST_URGENT_FIRST).first()

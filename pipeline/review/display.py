@@ -97,7 +97,7 @@ class Field:
     @property
     def source(self) -> list[Any] | None:
         """Page, box and printed text."""
-        return self.standing.source_ref.get("source")
+        return None if self.kind == "table" else self.standing.source_ref.get("source")
 
     @property
     def verdict(self) -> str:
@@ -136,7 +136,7 @@ class Field:
         return {
             "title": self.title,
             "flagged": not self.standing.settled,
-            "place": self.source[:2] if self.source and self.kind != "table" else None,
+            "place": self.source and self.source[:2],
             "others": {each.mark: each.source[:2] for each in self.runners_up if each.source},
             "cells": [
                 {name: source[:2] for name, source in row.items()}

@@ -6,21 +6,20 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from aradus.policies.cascade import Scope
-from aradus.policies.models import Policy
-from aradus.policies.queries import Policies
-from aradus.policies.types import policy_types
+from aradus.policies.wording import Verdict, Wording
 from aradus.templatetags.console import words
 from identity.models import Party
 from pipeline.catalog import queries as catalog
 from pipeline.documents.models import Document
+from pipeline.inbox.models import WorkItem
+from pipeline.parties.policy import MATCHING
 from pipeline.proposals.models import Decision, Proposal
 from pipeline.proposals.standing import Standing
 from pipeline.reading.schemas import Schema
-from pipeline.review import changes, display
+from pipeline.review import changes, crops, display
+from pipeline.runs.autonomy import AUTONOMY
+from pipeline.runs.case import Case
 
-MARGIN = 0.025
-LEAST_WIDTH = 0.5
 NAME: Schema = {"x-kind": "name"}
 
 
@@ -66,9 +65,10 @@ def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
         "value": value,
         "document": document,
         "source": source,
-        "crop": source and _crop(document, *source[:2]),
+        "crop": crops.around(document, source, least_width=0.55, margin=0.025),
         "passes": [_pass(subject, each) for each in passes],
-        "policy": _policy(document, proposal) if proposal.proposal_type == Proposal.Type.FIELD else None,
+        "is_field": proposal.proposal_type == Proposal.Type.FIELD,
+        "verdicts": _policy(document, proposal),
         "decisions": [(each, _verdict(subject, each), each == standing.decision) for each in decisions],
     }
     return render(request, "pipeline/_why.html", context)
@@ -100,20 +100,6 @@ def _shown(subject: Subject, standing: Standing, cell: str) -> tuple[str, str, l
     return title, display.pretty(rule, standing.value[row].get(column)), source
 
 
-def _crop(document: Document, number: int, box: list[float]) -> dict[str, str]:
-    """Styles that cut a strip out of the page's image, with room on the left for the value's label."""
-    page, (left, top, right, bottom) = document.pages[number - document.first_page], box
-    width = min(max(right - left + 4 * MARGIN, LEAST_WIDTH), 1)
-    x, y = min(max(right + 3 * MARGIN - width, 0), 1 - width), max(top - MARGIN, 0)
-    height = min(bottom + MARGIN, 1) - y
-    return {
-        "frame": f"aspect-ratio:{width * page['width']:.1f}/{height * page['height']:.1f}",
-        "image": f"width:{1 / width:.2%};left:{-x / width:.2%};top:{-y / height:.2%}",
-        "mark": f"left:{(left - x) / width:.2%};top:{(top - y) / height:.2%};"
-        f"width:{(right - left) / width:.2%};height:{(bottom - top) / height:.2%}",
-    }
-
-
 def _pass(subject: Subject, proposal: Proposal) -> dict[str, Any]:
     features, confidence = proposal.features, proposal.confidence
     others = [subject.pretty(value) or "nothing" for value, _ in features.get("alternatives", [])]
@@ -128,20 +114,14 @@ def _pass(subject: Subject, proposal: Proposal) -> dict[str, Any]:
     }
 
 
-def _policy(document: Document, proposal: Proposal) -> dict[str, Any]:
-    """The automation options as the run saw them, and the rules that set them."""
-    policies = Policies(proposal.run.policy_snapshot)
-    scope = Scope(
-        document_type=document.document_type, channel=document.delivery.channel, field_path=proposal.subject
+def _policy(document: Document, proposal: Proposal) -> list[Verdict]:
+    """The options that let it pass or had it asked about, as its own run saw them."""
+    then = Case(
+        WorkItem(id=document.item_id, delivery=document.delivery, document=document, run=proposal.run)
     )
-    options = policies.options("autonomy", scope)
-    versions = [rule.version for rule in policies.rules("autonomy", None) if rule.scope.covers(scope)]
-    fields = policy_types["autonomy"].form.base_fields
-    return {
-        "options": [(field.label, options[name]) for name, field in fields.items()],
-        "rules": Policy.objects.filter(version__in=versions).order_by("version"),
-        "day": policies.snapshot.day,
-    }
+    if proposal.proposal_type == Proposal.Type.FIELD:
+        return Wording(AUTONOMY).verdicts(then.policies, then.scope._replace(field_path=proposal.subject))
+    return Wording(MATCHING).verdicts(then.policies, then.scope)
 
 
 def _verdict(subject: Subject, decision: Decision) -> str:

@@ -31,7 +31,7 @@ def source_ref(
 ) -> dict[str, Any]:
     if isinstance(pointed, Place):
         return {"source": pointing.source_at(page_of(document, pointed.page), pointed.box)} if value else {}
-    if pointed is not None:
+    if pointed is not None and len(pointed) == len(value):
         return {**standing.source_ref, "cells": _pointed_cells(document, standing, pointed)}
     if value == standing.value:
         return standing.source_ref

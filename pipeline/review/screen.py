@@ -18,7 +18,7 @@ from identity import queries as identity
 from pipeline.inbox import queries as inbox
 from pipeline.inbox.models import WorkItem
 from pipeline.records import queries as records
-from pipeline.review import changes, checking, comments, display, entry, operations, posted
+from pipeline.review import changes, checking, comments, crops, display, entry, operations, posted
 from pipeline.runs import advancing
 from pipeline.runs.case import Case
 from pipeline.tasks import screen as tasks
@@ -62,8 +62,7 @@ def _submit(request: HttpRequest, case: Case) -> dict[str, Any]:
         said = changes.since(case, form["seen"]) if refusal.code == "stale" and "seen" in form else []
         return {"refused": refusal.code, "message": str(refusal), "fields": refusal.fields, "changes": said}
     advancing.advance_now(item.id)
-    was_recorded = item.status == WorkItem.Status.SUBMITTED
-    return _onward(request, WorkItem.objects.get(id=item.id), was_recorded=was_recorded)
+    return _onward(request, WorkItem.objects.get(id=item.id), was_recorded="correcting" in form)
 
 
 def _onward(request: HttpRequest, item: WorkItem, *, was_recorded: bool) -> dict[str, Any]:
@@ -88,7 +87,10 @@ def _onward(request: HttpRequest, item: WorkItem, *, was_recorded: bool) -> dict
 
 
 def _following(request: HttpRequest, item: WorkItem) -> WorkItem | None:
-    return inbox.next_to_review(item, Actor.from_request(request).id)
+    """The screen names the items that its user has skipped, or is about to finish."""
+    with posted.well_formed():
+        passed = [UUID(each) for each in request.headers.get("X-Passed", "").split()]
+    return inbox.next_to_review(item, Actor.from_request(request).id, passed)
 
 
 def _url(item: WorkItem) -> str:
@@ -111,7 +113,11 @@ def _render(request: HttpRequest, case: Case) -> HttpResponse:
         item.title,
         item=item,
         viewer=display.viewer(case.document, fields),
-        attention=[field for field in fields if not field.standing.settled],
+        attention=[
+            (field, crops.around(case.document, field.source, least_width=0.4, margin=0.006))
+            for field in fields
+            if not field.standing.settled
+        ],
         settled=[field for field in rest if not field.is_empty],
         empty=[field for field in rest if field.is_empty],
         questions=[
@@ -119,6 +125,7 @@ def _render(request: HttpRequest, case: Case) -> HttpResponse:
         ],
         rechecked=[sentence for found in report["problems"].values() for sentence in found],
         state={
+            "id": item.id,
             "url": _url(item),
             "draft": f"{actor.id}:{item.id}",
             "version": item.version,

@@ -1,16 +1,10 @@
-// For any page with a viewer: ties each control that has data-shows to its highlight, and answers "Why this value?".
+// For any page with a viewer: ties each control that has data-shows to its highlight, in both directions.
+import "./why.js";
 import { reveal, whenShown } from "./review/dom.js";
 import { pressShortcut } from "./review/keys.js";
 import { pagesOf } from "./review/pages.js";
 
 const pages = () => pagesOf(document.querySelector(".viewer"));
-
-async function explain(button) {
-  const { shown } = pages();
-  const cell = shown.startsWith(`${button.closest("[data-field]")?.dataset.field}.`) ? shown : "";
-  await htmx.ajax("GET", `${button.dataset.why}&cell=${cell}`, "#why-body");
-  document.getElementById("why").showModal();
-}
 
 document.addEventListener("keydown", pressShortcut);
 document.addEventListener("focusin", ({ target }) => {
@@ -18,7 +12,6 @@ document.addEventListener("focusin", ({ target }) => {
 });
 document.addEventListener("click", (event) => {
   const { target } = event;
-  if (target.closest("[data-why]")) return explain(target.closest("[data-why]"));
   const link = target.closest("a[data-shows]");
   if (link) {
     event.preventDefault();

@@ -265,9 +265,9 @@ def test_a_recorded_value_is_corrected_and_the_record_follows_and_says_why(desk,
     )
     desk.press("Escape")
     page.get_by_label("Why this value? Number").click()
-    for said in ("INV-1001”", "% sure", "These are the defaults", "Policy accepted it"):
+    for said in ("INV-1001”", "% sure", "Default", "Policy accepted it"):
         expect(page.get_by_role("dialog")).to_contain_text(said)
-    expect(page.locator(".crop .mark")).to_be_visible()
+    expect(page.locator("dialog .crop")).to_be_visible()
     assert serious_faults(page) == []
 
 

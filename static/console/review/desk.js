@@ -44,7 +44,7 @@ export class Desk {
     if (arrival?.done) this.notice.say("done", `${arrival.done} `, element("a", { href: arrival.back }, "Open it"));
     this.#restore(arrival?.changes);
     this.#progressed();
-    if (this.state.next) queue.preload(this.state.next);
+    if (this.state.next) queue.preload(this.state.next, this.state.id);
     if (arrival) {
       const first = this.walk.open[0];
       this.pages.show((first && this.walk.controlOf(first)?.dataset.shows) || "");
@@ -78,8 +78,11 @@ export class Desk {
     form.addEventListener("input", () => this.keepSoon());
     form.addEventListener("focusin", ({ target }) => {
       const field = this.fields.find((each) => each.root.contains(target));
-      if (field !== this.current) this.current?.arm?.(false);
+      if (field === this.current) return;
+      this.current?.arm?.(false);
       this.current = field;
+      this.pages.hint("");
+      this.pages.root.classList.toggle("fills", Boolean(field && this.button));
     });
     form.addEventListener("submit", (event) => {
       if (event.submitter?.hasAttribute("formaction")) return;
@@ -88,7 +91,10 @@ export class Desk {
     });
     onTools(form, {
       help: () => document.getElementById("keys").showModal(),
-      skip: () => this.#once(() => this.#leave({ url: this.state.next })),
+      skip: () => {
+        queue.skip(this.state.id);
+        this.#once(() => this.#leave({ url: this.state.next }));
+      },
       comment: () => this.#postComment(),
     });
     this.comment?.addEventListener("keydown", (event) => {

@@ -3,6 +3,9 @@ import { element, onTools, replacesAll, reveal } from "./dom.js";
 import { Table } from "./table.js";
 
 const WINDOW = 50;
+const STACKED_OVER = 4;
+const NARROW = "minmax(44px, .6fr)";
+const WIDTHS = { description: "minmax(110px, 3fr)", quantity: "minmax(58px, .7fr)", unit: NARROW, tax_rate: NARROW };
 
 export class Grid {
   first = 0;
@@ -189,7 +192,12 @@ export class Grid {
     const used = ({ name, in_use: inUse }) => this.showsAll || inUse || rows.some((row) => row.values[name]);
     const columns = this.columns.filter(used);
     const heads = columns.map((each) => element("th", { className: `${each.name}${each.numeric ? " numeric" : ""}` }, each.title));
-    this.root.querySelector("thead").replaceChildren(element("tr", {}, element("td"), ...heads));
+    this.root.querySelector("thead").replaceChildren(element("tr", {}, element("th", { ariaLabel: "Row" }, "#"), ...heads));
+    // With many columns the description gets a line of its own, so that the amount stays in sight.
+    const stacked = columns.length > STACKED_OVER && columns[0].name === "description";
+    const widths = columns.slice(stacked ? 1 : 0).map(({ name }) => WIDTHS[name] ?? "minmax(66px, 1fr)");
+    this.body.parentElement.classList.toggle("stacked", stacked);
+    this.body.parentElement.style.setProperty("--columns", `${String(rows.length).length + 1.5}ch ${widths.join(" ")}`);
     this.body.replaceChildren(...rows.slice(this.first, this.first + WINDOW).map((row, step) => this.#line(row, this.first + step, columns)));
     this.pager.hidden = rows.length <= WINDOW;
     this.pager.querySelector("input").value = this.first + 1;

@@ -1,17 +1,26 @@
 // Loads the next review screen ahead, and puts a screen in place of this one with no page load.
 const QUIET_MS = 600;
+const MOST_SKIPPED = 100;
 
 let ahead = null;
+let skipped = [];
 
-async function load(url, headers = {}) {
+// The header that keeps the server from offering these items again.
+export const passed = (...more) => ({ "X-Passed": [...skipped, ...more].join(" ") });
+
+export function skip(item) {
+  skipped = [...skipped.slice(-MOST_SKIPPED), item];
+}
+
+async function load(url, headers = passed()) {
   const response = await fetch(url, { headers }).catch(() => null);
   const page = response?.ok && new DOMParser().parseFromString(await response.text(), "text/html");
   const state = page && page.getElementById("review-state");
   return state ? { page, state: JSON.parse(state.textContent) } : null;
 }
 
-export function preload(url) {
-  const loading = load(url, { "X-Preload": "true" });
+export function preload(url, current) {
+  const loading = load(url, { "X-Preload": "true", ...passed(current) });
   ahead = { url, loading };
   loading.then((screen) => screen?.page.querySelectorAll(".sheet:nth-child(-n+2) img").forEach((each) => (new Image().src = each.getAttribute("src"))));
 }

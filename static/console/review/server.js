@@ -1,5 +1,6 @@
 // Posts to the work item. Whatever goes wrong is said in the notice, and the caller gets null.
 import { element } from "./dom.js";
+import { passed } from "./queue.js";
 
 const KEPT = "What you typed is kept.";
 
@@ -32,7 +33,7 @@ export class Server {
   async post(path, parts, body = new FormData()) {
     body.set("csrfmiddlewaretoken", this.form.csrfmiddlewaretoken.value);
     for (const [name, part] of Object.entries(parts)) body.set(name, typeof part === "object" ? JSON.stringify(part) : part);
-    const response = await fetch(this.url + path, { method: "POST", body, redirect: "manual" }).catch(() => null);
+    const response = await fetch(this.url + path, { method: "POST", body, headers: passed(), redirect: "manual" }).catch(() => null);
     if (response?.ok) {
       this.notice.clear("lost");
       return response;
