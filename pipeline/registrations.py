@@ -1,4 +1,5 @@
 from aradus.console.navigation import MenuItem, menu
+from aradus.console.panels import panels
 from aradus.imports.columns import notations
 from aradus.outbox.events import Subscriber, subscribers
 from aradus.outbox.models import Queue
@@ -8,12 +9,14 @@ from pipeline.inbox import triage
 from pipeline.notations import DATE, NUMBER
 from pipeline.parties import registrations as parties  # noqa: F401
 from pipeline.review import operations as review
+from pipeline.review import origins
 from pipeline.rules import registrations as rules  # noqa: F401
 from pipeline.runs import advancing, progress, reading
 from pipeline.tasks.kinds import task_kinds
 
 menu.register(MenuItem("Inbox", "inbox", "admin:pipeline_workitem_changelist", position=10))
 document_types.register(DocumentType("other", "Other document", Headline("issuer_name", "document_number")))
+panels.register(origins.PANEL)
 task_kinds.register(review.FIELD, review.SUBMIT)
 notations.register(NUMBER, DATE)
 subscribers.register(

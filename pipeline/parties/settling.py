@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from aradus.errors import Refused
+from aradus.records import audit
 from aradus.tenancy.actors import POLICY, Actor
 from identity import operations, spelling
 from identity import queries as identity
@@ -18,6 +19,7 @@ from pipeline.tasks.kinds import Choice, Question
 from pipeline.tasks.models import Task
 
 OWN = "own_entity"
+SOURCED = "party.sourced"
 Found = Resolution[Party]
 
 
@@ -75,6 +77,9 @@ def create(actor: Actor, case: Case, subject: str, mention: Mention, task: Task 
     )
     creation = case.propose(Proposal.Type.ENTITY_CREATE, subject, mention._asdict(), {})
     deciding.decide(creation, creation.proposal.proposed, actor.signature, task=task).save()
+    audit.record(
+        actor, SOURCED, f"took it from {case.item.title}", about=party.id, after=str(creation.proposal.id)
+    )
     return party
 
 

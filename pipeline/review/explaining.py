@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -39,8 +40,8 @@ class Subject(NamedTuple):
 
 def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
     """`decision` is the one that a record was written from, and `cell` is like line_items.3.amount."""
-    kinds = (Proposal.Type.FIELD, Proposal.Type.ENTITY_MATCH)
-    proposals = Proposal.objects.filter(proposal_type__in=kinds).select_related(
+    of_a_party = Q(proposal_type=Proposal.Type.ENTITY_MATCH, features__has_key="fields")
+    proposals = Proposal.objects.filter(Q(proposal_type=Proposal.Type.FIELD) | of_a_party).select_related(
         "run__document__delivery", "run__policy_snapshot"
     )
     proposal = get_object_or_404(proposals, id=proposal_id)
@@ -60,6 +61,11 @@ def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
     standing = Standing(proposal, asked or (own[-1] if own else None))
     subject = _subject(document, passes, decisions)
     title, value, source = _shown(subject, standing, request.GET.get("cell", ""))
+    then = Case(
+        WorkItem(id=document.item_id, delivery=document.delivery, document=document, run=proposal.run)
+    )
+    if proposal.proposal_type == Proposal.Type.ENTITY_MATCH:
+        source = then.fields[proposal.features["fields"][0]].source_ref.get("source")
     context = {
         "title": title,
         "value": value,
@@ -67,8 +73,7 @@ def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
         "source": source,
         "crop": crops.around(document, source, least_width=0.55, margin=0.025),
         "passes": [_pass(subject, each) for each in passes],
-        "is_field": proposal.proposal_type == Proposal.Type.FIELD,
-        "verdicts": _policy(document, proposal),
+        "verdicts": _policy(then, proposal),
         "decisions": [(each, _verdict(subject, each), each == standing.decision) for each in decisions],
     }
     return render(request, "pipeline/_why.html", context)
@@ -114,11 +119,8 @@ def _pass(subject: Subject, proposal: Proposal) -> dict[str, Any]:
     }
 
 
-def _policy(document: Document, proposal: Proposal) -> list[Verdict]:
+def _policy(then: Case, proposal: Proposal) -> list[Verdict]:
     """The options that let it pass or had it asked about, as its own run saw them."""
-    then = Case(
-        WorkItem(id=document.item_id, delivery=document.delivery, document=document, run=proposal.run)
-    )
     if proposal.proposal_type == Proposal.Type.FIELD:
         return Wording(AUTONOMY).verdicts(then.policies, then.scope._replace(field_path=proposal.subject))
     return Wording(MATCHING).verdicts(then.policies, then.scope)
