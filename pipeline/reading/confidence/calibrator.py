@@ -9,16 +9,22 @@ from typing import TypedDict
 DATA_FILE = Path(__file__).with_name("calibration.json")
 CEILINGS = {"score": 9.0, "margin": 4.0}
 """More points than these add no certainty."""
-OWN_MODELS = (
-    "document_type", "invoice_number", "invoice_date", "due_date", "vendor_name", "currency", "total", "line_items",
-)  # fmt: skip
-SHARED_MODELS = {
+MODELS = {
+    "document_type": "document_type",
+    "invoice_number": "invoice_number",
+    "document_number": "invoice_number",
+    "invoice_date": "invoice_date",
+    "issue_date": "invoice_date",
+    "due_date": "due_date",
+    "vendor_name": "vendor_name",
+    "issuer_name": "vendor_name",
+    "currency": "currency",
     "subtotal": "part",
     "tax": "part",
-    "document_number": "invoice_number",
-    "issue_date": "invoice_date",
-    "issuer_name": "vendor_name",
+    "total": "total",
+    "line_items": "line_items",
 }
+"""By field. All other fields share one model."""
 
 
 class Model(TypedDict):
@@ -29,7 +35,7 @@ class Model(TypedDict):
 
 
 def model_name(field: str, absent: bool) -> str:
-    name = field if field in OWN_MODELS else SHARED_MODELS.get(field, "optional")
+    name = MODELS.get(field, "optional")
     if absent:
         return "optional absent" if name == "optional" else "absent"
     return name

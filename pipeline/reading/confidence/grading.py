@@ -10,42 +10,46 @@ from pipeline.reading.results import Alternative, FieldReading, Source
 
 LEGIBLE = 0.9
 """OCR confidence above which a word is no cause for doubt."""
+BARELY_LEGIBLE = 0.7
 DOUBTED_CEILING = 0.6
 TIE = 1.0
-"""A runner-up within this many points is a question, however well such races went in the fitted cases."""
+"""Points within which a runner-up is as good as the value chosen."""
+PROOFS = ("closes", "settled", "proved")
+"""Signals that vouch for each character: a sum or a check digit."""
+HARD_TO_READ = "The print is hard to read here."
 
 
 def grade(name: str, finding: Finding, written: Callable[[Any], Any], ocr: bool) -> FieldReading:
     """`written` puts a value into its schema's form."""
     model_name = calibrator.model_name(name, finding.value is None)
-    if (
-        finding.rivals
-        and not finding.doubts
-        and finding.signals.get("margin", TIE) < TIE
-        and "optional" not in model_name
-    ):
-        finding.doubt(f"It could also be {written(finding.rivals[0].value)}.")
-    signals = finding.signals | {"doubted": float(bool(finding.doubts))}
+    doubts = finding.doubts or _standing_doubts(finding, written, optional="optional" in model_name)
+    signals = finding.signals | {"doubted": float(bool(doubts))}
     if ocr:
-        signals |= {"ocr": 1.0, "ocr doubt": min(max(1 - legibility(finding), 0.0) * 2, 1.0)}
+        signals |= {"ocr": 1.0, "ocr doubt": min((1 - legibility(finding)) * 2, 1.0)}
     model = calibrator.models()[model_name]
-    confidence = calibrator.confidence(model, signals)
-    if finding.doubts:
-        confidence = min(confidence, DOUBTED_CEILING)
-    flagged = bool(finding.doubts) or confidence < model["threshold"]
-    alternatives = (
-        [Alternative(written(each.value), _source(each)) for each in finding.rivals] if flagged else []
-    )
+    confidence = min(calibrator.confidence(model, signals), DOUBTED_CEILING if doubts else 1.0)
+    if signals.get("told"):
+        confidence = 1.0
+    flagged = bool(doubts) or confidence < model["threshold"]
+    alternatives = [Alternative(written(each.value), _source(each)) for each in finding.rivals if flagged]
     return FieldReading(
         value=written(finding.value),
         confidence=confidence,
         flagged=flagged,
-        reasons=finding.doubts or ([_weakness(finding, signals, alternatives)] if flagged else []),
+        reasons=doubts or ([_weakness(finding, signals, alternatives)] if flagged else []),
         source=_source(finding.chosen) if finding.chosen else None,
         alternatives=alternatives,
         cells=[{column: source_of(span) for column, span in row.items()} for row in finding.cells],
         signals=signals,
     )
+
+
+def _standing_doubts(finding: Finding, written: Callable[[Any], Any], optional: bool) -> list[str]:
+    """What is a question for any field, however well such values did in the fitted cases."""
+    if finding.rivals and not optional and finding.signals.get("margin", TIE) < TIE:
+        return [f"It could also be {written(finding.rivals[0].value)}."]
+    proved = finding.cells or any(finding.signals.get(name) for name in PROOFS)
+    return [HARD_TO_READ] if not proved and legibility(finding) < BARELY_LEGIBLE else []
 
 
 def legibility(finding: Finding) -> float:
@@ -64,7 +68,7 @@ def _weakness(finding: Finding, signals: dict[str, float], alternatives: list[Al
     if finding.value is None:
         return "None was found, but something on the page could be it."
     if legibility(finding) < LEGIBLE:
-        return "The print is hard to read here."
+        return HARD_TO_READ
     if signals.get("runs on"):
         return "More characters follow it that may belong to it."
     if alternatives and finding.margin < 2:

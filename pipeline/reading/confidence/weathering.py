@@ -52,7 +52,9 @@ def _lost_words(page: Page, issuer: set[str], salt: float) -> Page:
 
 
 def _logo_for_name(page: Page, issuer: set[str], salt: float) -> Page:
-    """The issuer's name in the letterhead is a picture."""
+    """The issuer's name in the letterhead is a picture, which only OCR would read."""
+    if page.ocr:
+        return page
     return replace(
         page,
         words=[word for word in page.words if word.y0 > page.height / 8 or squeeze(word.text) not in issuer],

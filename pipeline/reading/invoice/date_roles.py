@@ -58,6 +58,9 @@ def _labelled(sheet: Sheet, span: Span) -> tuple[str, Span | None]:
         # "Invoice No. / Date" beside "4471 / 03.01.2026".
         words, labels = label_before(sheet, span.phrase)
     role, label = _named(labels, words.line.folded[: words.end]) if words else ("", None)
+    if not label and not span.before and words and any(map(str.isdigit, words.text)):
+        # The cell before it holds a value of its own.
+        role = ""
     if span.before.strip(" :") or (role and words and span.x0 - words.x1 < 6 * span.size):
         return role, label
     above = label_above(sheet, span)
@@ -108,7 +111,8 @@ def _bare(label: Label, earlier: set[str], between: str) -> str:
     if earlier & OTHERS:
         return "other_date"
     if earlier & (OWN | {"invoice_date"}) and label.whole and len(label.span.before) < 55:
-        return "invoice_date" if "payment_word" not in earlier else "qualified"
+        about_other = "payment_word" in earlier or len(re.findall(r"[^\W\d_]{4,}", label.span.before)) > 2
+        return "qualified" if about_other else "invoice_date"
     followed = re.search(r"[^\W\d_]{4}", between) and not re.search(r"time|date|datum|zeit|heure", between)
     return (
         "date"

@@ -64,7 +64,7 @@ def _totals(sheet: Sheet, lines: Lines) -> Totals:
     rates = rates_in(sheet) | {
         rate for row in lines.rows if (rate := row.value("tax_rate")) and 0 < rate < 40
     }
-    figures = figures_of(sheet, lines.taken, lines.headings[-1] if lines.headings else None)
+    figures = figures_of(sheet, lines.body, lines.headings[-1] if lines.headings else None)
     if not figures:
         # The only amounts are in the table, so its last row may have been the total.
         return Totals(Reckoner(figures_of(sheet, ()), rates, None))

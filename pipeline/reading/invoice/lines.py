@@ -39,6 +39,13 @@ class Lines:
         return {line.index for row in self.rows for line in row.lines}
 
     @property
+    def body(self) -> set[int]:
+        """Those and their wrapped text, but for what hangs under the last row: that may be a sum."""
+        taken = self.taken
+        last = max(taken, default=0)
+        return taken | {index for index in self.extent if index < last}
+
+    @property
     def extent(self) -> set[int]:
         """Indexes of all the table's lines, headings and wrapped text included."""
         texts = {span.line.index for row in self.rows for spans in row.texts.values() for span in spans}

@@ -179,7 +179,11 @@ def _is_paperwork(span: Span, labels: list[Label]) -> bool:
         or (text.islower() and "." in text)
     ):
         return True
-    captions = vocabulary.lexicon("sums").scan(span.folded)
+    captions = (
+        each
+        for each in vocabulary.lexicon("sums").scan(span.folded)
+        if not each.concepts & {"charge", "filler"}
+    )
     return sum(each.end - each.start for each in captions) >= 0.6 * len(text)
 
 

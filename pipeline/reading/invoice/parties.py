@@ -71,7 +71,7 @@ class Parties:
         self.parties = self._parties(table)
         self.vendor, self.vendor_finding = _choose(self.parties, AS_VENDOR, least=0.5)
         others = [each for each in self.parties if not (self.vendor and each.is_like(self.vendor))]
-        self.buyer, self.buyer_finding = _choose(others, AS_BUYER, least=2.4)
+        self.buyer, self.buyer_finding = _choose(others, AS_BUYER, least=2.2)
         if self.vendor:
             self._doubt_role(self.vendor, self.vendor_finding)
             _doubt_extent(self.vendor, self.vendor_finding)
@@ -121,13 +121,14 @@ class Parties:
         traits, sheet, anchored = vendor.traits.keys(), self.sheet, finding.signals["anchored"] >= 0.5
         # With no buyer in sight, the one name on the page may be the buyer's, under a logo that is a picture.
         alone = not (self.buyer or sheet.narrow or any(label.closes for label in sheet.labelled("buyer")))
+        is_letterhead = "large" in traits or ("contacts" in traits and "domain" not in traits)
         is_other = bool(
             self.buyer and self.buyer.traits.keys() & {"buyer", "buyer block", "own", "addressed"}
         )
         finding.signals |= {"no other party": float(alone), "buyer is another": float(is_other)}
         finding.doubt(
             "This is the only name found, and it may be the buyer's.",
-            when=alone and not anchored and not traits & {"large", "contacts"},
+            when=alone and not anchored and not is_letterhead,
         )
         finding.doubt(
             "This is one of your own entities, but may be the buyer.", when="own" in traits and not anchored

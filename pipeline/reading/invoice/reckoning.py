@@ -130,6 +130,11 @@ class Reckoner:
             "largest": 0.6 * all(total.amount >= each.amount for each in rivals),
             "nothing": -2.5 * (not total.amount),
         }
+        below = (
+            each for each in rivals if each.span.line.index > total.span.line.index and not each.says("due")
+        )
+        if total.says("net") >= 2 > total.says("total") and any(each.says("total") >= 2 for each in below):
+            evidence["a total follows"] = -2.0
         if self._settled(total):
             evidence["settled"] = 1.8
         if any(self._rounds(total, each) for each in self.saying("rounding") if each.amount):

@@ -112,17 +112,20 @@ def _codes(
     sheet: Sheet, weights: dict[str, float], table: Collection[int]
 ) -> Iterator[tuple[Label, Candidate]]:
     for concept, weight in weights.items():
-        for label in sheet.labelled(concept)[:MOST_LABELS]:
-            if label.span.line.index in table:
-                continue
-            for span, way in values_of(sheet, label):
-                is_named = way in ("inline", "right") and weight >= 4 and concept not in TITLES
-                code = code_at(sheet, span, like_a_date=is_named)
-                if is_named and LETTERS_ONLY.fullmatch(span.text) and not sheet.labels_within(span):
-                    code = span
-                if code and len(code.text) <= LONGEST_CODE:
-                    evidence = {"label": weight, **_placing(sheet, label, code, way)}
-                    yield label, Candidate(code.text, code, label.span, evidence)
+        labels = (each for each in sheet.labelled(concept)[:MOST_LABELS] if each.span.line.index not in table)
+        for label in labels:
+            for code, way in _codes_of(sheet, label, is_explicit=weight >= 4 and concept not in TITLES):
+                evidence = {"label": weight, **_placing(sheet, label, code, way)}
+                yield label, Candidate(code.text, code, label.span, evidence)
+
+
+def _codes_of(sheet: Sheet, label: Label, is_explicit: bool) -> Iterator[tuple[Span, str]]:
+    for span, way in values_of(sheet, label):
+        named = is_explicit and way in ("inline", "right")
+        in_letters = named and LETTERS_ONLY.fullmatch(span.text) and not sheet.labels_within(span)
+        code = span if in_letters else code_at(sheet, span, named=named)
+        if code and len(code.text) <= LONGEST_CODE:
+            yield code, way
 
 
 def _placing(sheet: Sheet, label: Label, code: Span, way: str) -> dict[str, float]:

@@ -35,7 +35,7 @@ class Row:
     @property
     def multiplies(self) -> bool:
         quantity, price, amount = map(self.value, cells.FACTORS)
-        if cells.multiplies(quantity, price, amount):
+        if cells.multiplies(quantity, price, amount) or (quantity and price == amount == 0):
             return True
         if not (quantity and price and amount and (off := abs(self.value("discount") or 0))):
             return False

@@ -85,7 +85,10 @@ class Totals:
             each
             for each in self.reckoner.saying("total", 1.8)
             if each.number.money
-            and (each.amount > best.gross or (each.says("total") >= said and not each.says("due")))
+            and (
+                each.amount > best.gross
+                or (each.says("total") >= said and not each.says("due") and each.amount * 4 > best.gross)
+            )
         ]
         if best.closes and "lines" in best.evidence:
             called = [each for each in called if not in_other_currency(each, best.total)]

@@ -66,31 +66,30 @@ def _below(sheet: Sheet, label: Label) -> Placed | None:
     return None
 
 
-def code_at(sheet: Sheet, span: Span, *, like_a_date: bool = False) -> Span | None:
+def code_at(sheet: Sheet, span: Span, *, named: bool = False) -> Span | None:
     """The reference that opens a span: "INV-0042", or a spaced one like "FV 12 / 2026".
 
-    `like_a_date` allows one such as "12/03/2026".
+    Where a label has `named` it a number, it may also look like a date, or start with a small word.
     """
-    text = span.text
-    match = IN_GROUPS.fullmatch(text) or CODE.match(text)
-    if match and (prefix := match.groupdict().get("prefix")):
-        is_word = not prefix.isupper() and (
-            len(prefix) > 3 or bool(sheet.labels_within(span.part(0, len(prefix))))
-        )
-        if is_word or prefix.lower() in NOT_PREFIXES or (currencies.meanings(prefix) and len(prefix) == 3):
+    match = IN_GROUPS.fullmatch(span.text) or CODE.match(span.text)
+    prefix = match and match.groupdict().get("prefix")
+    if not match or (prefix and not _is_prefix(sheet, span.part(0, len(prefix)), named)):
+        return None
+    end = span.start + match.end()
+    for printed, _ in sheet.dates[span.line.index]:
+        if printed.start == span.start and printed.end >= end and not named:
             return None
-    code = span.part(0, match.end()).trimmed(PUNCTUATION + "/") if match else None
-    for printed in sheet.dates[span.line.index] if code else ():
-        if (
-            code
-            and printed.span.start > code.start
-            and code.line.text[printed.span.start - 2 : printed.span.start] in ("/ ", "- ")
-        ):
-            code = Span(code.line, code.start, min(code.end, printed.span.start)).trimmed(PUNCTUATION + "/")
-        elif code and printed.span.start == code.start and printed.span.end >= code.end and not like_a_date:
-            return None
+        if printed.start > span.start and span.line.text[printed.start - 2 : printed.start] in ("/ ", "- "):
+            end = min(end, printed.start)
+    code = Span(span.line, span.start, end).trimmed(PUNCTUATION + "/")
     is_amount = code and re.match(r",\d{2,3}\b", code.after)
     return code if code and not is_amount and any(map(str.isdigit, code.text)) else None
+
+
+def _is_prefix(sheet: Sheet, word: Span, named: bool) -> bool:
+    if word.folded in NOT_PREFIXES or word.text in currencies.CODES:
+        return False
+    return word.text.isupper() or (named and len(word.text) <= 3 and not sheet.labels_within(word))
 
 
 def label_before(sheet: Sheet, span: Span) -> tuple[Span | None, list[Label]]:

@@ -25,7 +25,7 @@ def mended(row: list[Word]) -> list[Word]:
 def _spelled(text: str) -> str:
     if text.isalpha():
         return text
-    if re.fullmatch(r"N0[.:]+", text):
+    if re.fullmatch(r"[NC]0[.:]+", text):
         return text.replace("0", "o")
     if DIGIT_IN_WORD.fullmatch(text):
         return "Bill" if text[0] == "B" else text.translate(DIGITS_AS_LETTERS)
