@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import pairwise
+from itertools import pairwise, product
 
 from pipeline.reading.invoice import cells
 from pipeline.reading.invoice.captions import Roles, ends_table, roles_of
@@ -37,31 +37,21 @@ class Row:
         quantity, price, amount = map(self.value, cells.FACTORS)
         if cells.multiplies(quantity, price, amount) or (quantity and price == amount == 0):
             return True
-        if not (quantity and price and amount and (off := abs(self.value("discount") or 0))):
+        if not (quantity and price and amount and (off := abs(self.value("discount") or Decimal(0)))):
             return False
         prices = price * (100 - off) / 100, price - off, price - off / quantity
         return any(cells.multiplies(quantity, each, amount) for each in prices)
 
     def find_factors(self, others: list[PrintedNumber]) -> None:
         """Takes a quantity and a price from the row's text, as in "2 x 5.90", when they give its amount."""
-        amount = self.value("amount")
-        prices = [self.figures["unit_price"]] if "unit_price" in self.figures else others
-        for quantity in [self.figures["quantity"]] if "quantity" in self.figures else others:
-            for price in prices:
-                if price is quantity or not (price.number.money or "unit_price" in self.figures):
-                    continue
-                span = quantity.span
-                is_count = (
-                    quantity.number.value != 1 or TIMES.match(span.after) or span.text == span.phrase.text
-                )
-                is_count = is_count or SAYS_QUANTITY.search(span.before)
-                if (
-                    is_count
-                    and not quantity.number.currency
-                    and cells.multiplies(quantity.number.value, price.number.value, amount)
-                ):
-                    self.figures |= {"quantity": quantity, "unit_price": price}
-                    return
+        quantities = [self.figures["quantity"]] if "quantity" in self.figures else filter(_counts, others)
+        priced = [self.figures["unit_price"]] if "unit_price" in self.figures else None
+        for quantity, price in product(quantities, priced or [each for each in others if each.number.money]):
+            if price is not quantity and cells.multiplies(
+                quantity.number.value, price.number.value, self.value("amount")
+            ):
+                self.figures |= {"quantity": quantity, "unit_price": price}
+                return
 
 
 class Body:
@@ -202,6 +192,13 @@ class Body:
                 break
             for name, spans in texts_of(self.heading, line, []).items():
                 above.texts.setdefault(name, []).extend(spans)
+
+
+def _counts(printed: PrintedNumber) -> bool:
+    """Any price is once itself, so a 1 counts only where it stands alone or is marked as a quantity."""
+    span, number = printed
+    marked = TIMES.match(span.after) or SAYS_QUANTITY.search(span.before) or span.text == span.phrase.text
+    return not number.currency and not number.percent and (number.value != 1 or bool(marked))
 
 
 def _with_label(figure: Span) -> Span:

@@ -128,7 +128,8 @@ def _keys(listed: str) -> set[str]:
 
 def _alternatives(parts: Iterator[str]) -> list[str]:
     """Spells out the parts as far as the bracket that closes them."""
-    done, current = [], [""]
+    done: list[str] = []
+    current = [""]
     for part in parts:
         if part == ")":
             break

@@ -256,7 +256,13 @@ def test_reverse_charge_is_read_unless_it_is_denied(note, value):
 
 
 def test_an_own_entity_tells_the_buyer_from_the_issuer():
-    page = "Alder Foods Ltd                 Birch Mills Ltd\n1 Dock Road                     2 Mill Lane\n\nInvoice 7\nTotal  £5.00"
+    page = """
+        Alder Foods Ltd                 Birch Mills Ltd
+        1 Dock Road                     2 Mill Lane
+
+        Invoice 7
+        Total  £5.00
+    """
     assert values(read(page, own_names=("Alder Foods",)), "vendor_name", "buyer_name") == (
         "Birch Mills Ltd",
         "Alder Foods Ltd",
