@@ -161,7 +161,7 @@ def _is_name(sheet: Sheet, span: Span) -> bool:
     if form := names.LEGAL_FORM.search(text):
         cued = any(not each.concepts.isdisjoint(ROLES) and " " in each.span.text for each in labels)
         return form.start() > 1 and (lower < 2 or text[0].isupper()) and not cued
-    is_prose = len(words) > 8 or lower > max(len(words) / 2, 1)
+    is_prose = names.TRADE_WORD.fullmatch(span.folded) or len(words) > 8 or lower > max(len(words) / 2, 1)
     return not is_prose and len(text) > 2 and not _is_paperwork(span, labels) and not _is_place(sheet, span)
 
 

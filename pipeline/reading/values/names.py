@@ -72,15 +72,15 @@ def domains(folded: str) -> dict[str, float]:
 
 
 def owns_domain(name: str, domain: str) -> bool:
-    key = name_key(name)
-    if len(key) < 3 or (key[0] != domain[0] and key not in domain):
+    key, words = name_key(name), re.findall(r"\w+", fold(name))
+    if len(key) < 3:
         return False
-    words = re.findall(r"\w+", fold(name))
     initials = "".join(word[0] for word in words)
     return (
         domain.startswith(key)
         or (len(key) > 6 and key in domain)
         or (len(domain) > 3 and key.startswith(domain))
-        or (len(words[0]) > 4 and domain.startswith(words[0]) and len(words) > 1 and words[1][:3] in domain)
+        or (len(domain) > 4 and domain in words and has_legal_form(name))
+        or (len(words) > 1 and len(words[0]) > 4 and domain.startswith(words[0]) and words[1][:3] in domain)
         or (len(domain) > 2 and initials.startswith(domain))
     )
