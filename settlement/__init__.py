@@ -1,1 +1,1 @@
-"""What is owed: bills, their revisions and their lines."""
+"""What is owed: bills and their versions, notes, payments, approvals and controls."""

@@ -1,44 +1,136 @@
+from decimal import Decimal
+
+from django.conf import settings
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 
 from aradus.money import PRECISION
 from aradus.records.models import BusinessRecord
-from aradus.tenancy.tables import TenantKey, TenantModel
-from identity.models import Party
+from aradus.tenancy.tables import Attributed, TenantKey, TenantModel
+from identity.models import Party, Product
+from pipeline.inbox.models import WorkItem
 from pipeline.records.models import Materialization
+
+ZERO = Decimal(0)
+
+
+class Settlement(models.TextChoices):
+    TRANSFER = "transfer", "Bank transfer"
+    CARD = "card"
+    DIRECT_DEBIT = "direct_debit", "Direct debit"
+    LETTER_OF_CREDIT = "letter_of_credit", "Letter of credit"
+    PAID = "paid", "Already paid"
 
 
 class Bill(BusinessRecord):
-    """An obligation, in either direction. What it says is in its revisions."""
+    """An obligation in either direction, or a note, receipt or proforma, which have versions in the same way.
+
+    What it says is in its revisions. The columns from `state` down are derived, by `ledger.refresh` alone.
+    """
 
     class Direction(models.TextChoices):
         PAYABLE = "payable"
         RECEIVABLE = "receivable"
 
+    class Class(models.TextChoices):
+        INVOICE = "invoice"
+        CREDIT_NOTE = "credit_note", "Credit note"
+        DEBIT_NOTE = "debit_note", "Debit note"
+        PROFORMA = "proforma_invoice", "Proforma"
+        RECEIPT = "receipt"
+
     class State(models.TextChoices):
-        RECORDED = "recorded"
-        WITHDRAWN = "withdrawn", "Withdrawn"
+        RECORDED = "recorded", "To approve"
+        APPROVED = "approved"
+        OPEN = "open"
+        PAID = "paid"
+        IN_CREDIT = "in_credit", "In credit"
+        STOPPED = "stopped", "Account to verify"
+        ON_HOLD = "on_hold", "On hold"
+        DISPUTED = "disputed"
+        REJECTED = "rejected"
+        VOID = "void"
+        PRELIMINARY = "preliminary"
+        APPLIED = "applied"
+        WITHDRAWN = "withdrawn"
+        MERGED = "merged"
 
     direction = models.CharField(choices=Direction)
     issuer = TenantKey(Party, related_name="+", db_index=False)
-    counterparty = TenantKey(Party, related_name="bills")
-    doc_class = models.CharField()
+    counterparty = TenantKey(Party, related_name="bills", db_index=False)
+    doc_class = models.CharField("kind", choices=Class)
     number_key = models.CharField()
     series = models.PositiveSmallIntegerField(default=1)
-    state = models.CharField(choices=State, default=State.RECORDED)
+    merged_into = TenantKey("self", null=True, related_name="+", db_index=False)
     current = TenantKey("Revision", null=True, related_name="+", db_index=False)
+    is_pinned = models.BooleanField(default=False, help_text="A person chose the current revision.")
+
+    adjusts = TenantKey("self", null=True, related_name="adjustments", db_index=False)
+    adjusted_revision = TenantKey("Revision", null=True, related_name="+", db_index=False)
+    looks_for = models.CharField(
+        blank=True, help_text="The number key of the invoice it adjusts. Empty once a person has placed it."
+    )
+
+    stop = models.CharField(choices=State, blank=True, help_text="On hold, disputed, rejected or void.")
+    stop_reason = models.TextField(blank=True)
+    chosen_settlement = models.CharField(choices=Settlement, blank=True)
+    schedule = models.JSONField(
+        default=list, encoder=DjangoJSONEncoder, help_text="Each instalment's day and amount."
+    )
+    prepayment = models.DecimalField(**PRECISION, default=ZERO, help_text="Raised on a proforma.")
+    deducted = models.DecimalField(**PRECISION, default=ZERO, help_text="Its share of prepayments.")
+
+    state = models.CharField(choices=State, default=State.RECORDED)
+    is_listed = models.BooleanField(default=True)
+    entity = TenantKey(Party, null=True, related_name="+", db_index=False, verbose_name="our company")
+    number = models.CharField(blank=True)
+    issued_on = models.DateField("date", null=True)
+    due_on = models.DateField(
+        "due", null=True, help_text="Printed, from the terms, or the next instalment's."
+    )
+    currency = models.CharField(max_length=3)
+    total = models.DecimalField(**PRECISION, default=ZERO, help_text="Positive on a credit note too.")
+    settlement = models.CharField(choices=Settlement, default=Settlement.TRANSFER)
+    balance = models.DecimalField(**PRECISION, default=ZERO)
+    to_pay = models.DecimalField(**PRECISION, default=ZERO, help_text="What may be transferred next.")
 
     class Meta:
+        indexes = [
+            models.Index(name="bills_by_state", fields=["organization", "state", "id"]),
+            models.Index(name="bills_by_number", fields=["organization", "number_key"]),
+            models.Index(name="bills_by_party", fields=["counterparty", "issued_on"]),
+            models.Index(name="bills_by_class", fields=["issuer", "doc_class"]),
+            models.Index(
+                name="adjustments_of_a_bill", fields=["adjusts"], condition=Q(adjusts__isnull=False)
+            ),
+            models.Index(
+                name="bills_to_pay", fields=["organization", "due_on", "id"], condition=Q(to_pay__gt=ZERO)
+            ),
+            models.Index(
+                name="open_balances",
+                fields=["organization", "direction", "entity", "currency", "due_on"],
+                include=["balance"],
+                condition=~Q(balance=ZERO),
+            ),
+            models.Index(name="bills_in_instalments", fields=["organization"], condition=~Q(schedule=[])),
+        ]
         constraints = [
             models.UniqueConstraint(
                 name="chain_key_names_one_bill",
-                fields=["organization", "direction", "issuer", "doc_class", "number_key", "series"],
-                condition=~Q(state="withdrawn"),
-            )
+                fields=["organization", "issuer", "number_key", "direction", "doc_class", "series"],
+                condition=Q(merged_into=None),
+            ),
+            models.CheckConstraint(name="stop_has_a_reason", condition=Q(stop="") | ~Q(stop_reason="")),
+            models.CheckConstraint(
+                name="only_what_is_approved_and_owed_is_to_pay",
+                condition=Q(to_pay=ZERO) | Q(state="approved", to_pay__gt=ZERO, to_pay__lte=F("balance")),
+            ),
         ]
 
     def __str__(self) -> str:
-        return f"{self.counterparty} {self.head.number}".strip()
+        kind = "" if self.doc_class == self.Class.INVOICE else self.get_doc_class_display().lower()
+        return " ".join(filter(None, [str(self.counterparty), kind, self.number]))
 
     @property
     def head(self) -> "Revision":
@@ -46,39 +138,54 @@ class Bill(BusinessRecord):
         assert self.current is not None
         return self.current
 
+    @property
+    def signed_total(self) -> Decimal:
+        return -self.total if self.doc_class == self.Class.CREDIT_NOTE else self.total
 
-class Revision(TenantModel):
+    @property
+    def is_cancelled(self) -> bool:
+        return self.stop in (self.State.REJECTED, self.State.VOID) or self.head.is_withdrawn
+
+
+class Revision(Attributed):
     bill = TenantKey(Bill, related_name="revisions", db_index=False)
     revision_no = models.PositiveIntegerField()
-    is_current = models.BooleanField()
+    is_current = models.BooleanField(default=False)
     is_withdrawn = models.BooleanField(
         default=False, help_text="A later correction of its document replaced it."
     )
-    materialization = TenantKey(Materialization, related_name="+")
+    materialization = TenantKey(Materialization, null=True, related_name="+", help_text="Null if typed in.")
 
-    entity = TenantKey(Party, null=True, related_name="+", help_text="Which of our companies it concerns.")
+    counterparty = TenantKey(Party, related_name="+", db_index=False)
+    entity = TenantKey(Party, null=True, related_name="+", db_index=False, help_text="Our company.")
     number = models.CharField(blank=True)
     issued_on = models.DateField(null=True)
-    due_on = models.DateField(null=True)
+    due_on = models.DateField(null=True, help_text="As printed.")
     currency = models.CharField(max_length=3)
     subtotal = models.DecimalField(**PRECISION, null=True)
     tax = models.DecimalField(**PRECISION, null=True)
     total = models.DecimalField(**PRECISION)
+    withholding = models.DecimalField(**PRECISION, default=ZERO)
     payment_terms = models.TextField(blank=True)
+    payment_reference = models.CharField(blank=True)
     bank_account = models.CharField(blank=True)
+    order_number = models.CharField(blank=True)
+    original_number = models.CharField(blank=True)
 
-    changeable = ("is_current", "is_withdrawn")
+    changeable = ("is_current", "is_withdrawn", "bill", "revision_no")
 
     class Meta:
         constraints = [
             models.UniqueConstraint(name="bill_numbers_its_revisions", fields=["bill", "revision_no"]),
             models.UniqueConstraint(name="bill_has_one_head", fields=["bill"], condition=Q(is_current=True)),
+            models.CheckConstraint(name="class_gives_the_sign", condition=Q(total__gte=ZERO)),
         ]
 
 
 class Line(TenantModel):
     revision = TenantKey(Revision, related_name="lines", db_index=False)
     position = models.PositiveIntegerField()
+    product = TenantKey(Product, null=True, related_name="+")
     description = models.TextField(blank=True)
     sku = models.CharField(blank=True)
     unit = models.CharField(blank=True)
@@ -94,4 +201,88 @@ class Line(TenantModel):
         ordering = ("position",)
         constraints = [
             models.UniqueConstraint(name="revision_numbers_its_lines", fields=["revision", "position"])
+        ]
+
+
+class Printing(TenantModel):
+    """One document that states a revision, be it the source or a copy, with what may differ between copies."""
+
+    revision = TenantKey(Revision, related_name="printings")
+    item = TenantKey(WorkItem, null=True, related_name="+", db_index=False, help_text="Null if typed in.")
+    materialization = TenantKey(Materialization, null=True, related_name="+", db_index=False)
+    is_withdrawn = models.BooleanField(default=False, help_text="Its document turned out to be no bill.")
+    facts = models.JSONField(help_text="What the rules compare. Empty for a copy that was read differently.")
+    marker = models.CharField(blank=True)
+    generated_at = models.DateTimeField(null=True)
+    received_at = models.DateTimeField()
+    prepaid = models.DecimalField(**PRECISION, default=ZERO)
+    settlement = models.CharField(choices=Settlement, blank=True)
+
+    class Meta:
+        ordering = ("received_at", "id")
+        constraints = [models.UniqueConstraint(name="document_states_one_revision", fields=["item"])]
+
+
+class Payment(Attributed):
+    """Money that moved. A refund is negative, and a mistake is undone by a reversing row."""
+
+    class Method(models.TextChoices):
+        TRANSFER = "transfer", "Bank transfer"
+        CARD = "card"
+        DIRECT_DEBIT = "direct_debit", "Direct debit"
+        CHEQUE = "cheque"
+        CASH = "cash"
+        OFFSET = "offset", "Set off against another bill"
+
+    bill = TenantKey(Bill, related_name="payments")
+    amount = models.DecimalField(**PRECISION)
+    currency = models.CharField(max_length=3)
+    paid_on = models.DateField()
+    method = models.CharField(choices=Method)
+    reference = models.CharField(blank=True)
+    key = models.CharField(blank=True, help_text="The sender's own name for it, so that a repeat is known.")
+    reverses = TenantKey("self", null=True, related_name="reversals", db_index=False)
+    pair = models.UUIDField(null=True, help_text="Shared by the two halves of a set-off.")
+
+    changeable = ("bill",)
+
+    class Meta:
+        ordering = ("paid_on", "id")
+        constraints = [
+            models.CheckConstraint(name="payment_moves_something", condition=~Q(amount=ZERO)),
+            models.UniqueConstraint(name="payment_is_reversed_at_most_once", fields=["reverses"]),
+            models.UniqueConstraint(
+                name="key_names_one_payment", fields=["organization", "key"], condition=~Q(key="")
+            ),
+        ]
+
+
+class Approval(Attributed):
+    revision = TenantKey(Revision, related_name="approvals")
+    amount = models.DecimalField(**PRECISION, help_text="With debit notes; a later one needs approval again.")
+    person_id = models.UUIDField(null=True, help_text="For a token, whoever made it. Null for policy.")
+    is_final = models.BooleanField(help_text="False for the first of two pairs of eyes.")
+    is_revoked = models.BooleanField(default=False)
+
+    changeable = ("revision", "is_revoked")
+
+
+class ApprovalLimit(TenantModel):
+    """A member who has any limit may approve only what one of them covers."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="+", verbose_name="member"
+    )
+    entity = TenantKey(Party, null=True, blank=True, related_name="+", verbose_name="our company")
+    counterparty = TenantKey(Party, null=True, blank=True, related_name="+", verbose_name="supplier")
+    currency = models.CharField(max_length=3)
+    amount = models.DecimalField("up to", **PRECISION)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="member_has_a_limit_once",
+                fields=["organization", "user", "entity", "counterparty", "currency"],
+                nulls_distinct=False,
+            )
         ]

@@ -1,31 +1,86 @@
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from settlement.chain import ChainKey
-from settlement.models import Bill, Revision
+from identity import queries as identity
+from identity.models import Party
+from settlement.models import Bill, Printing, Revision
+from settlement.rules import chain
+from settlement.rules.chain import ChainKey
+
+NOTES = (Bill.Class.CREDIT_NOTE, Bill.Class.DEBIT_NOTE)
 
 
 def bills() -> QuerySet[Bill]:
-    return Bill.objects.select_related("issuer", "counterparty", "current__entity").order_by("-id")
+    """Of every class and state."""
+    return Bill.objects.select_related("issuer", "counterparty", "entity", "current").order_by("-id")
+
+
+def live() -> QuerySet[Bill]:
+    return bills().exclude(state__in=(Bill.State.WITHDRAWN, Bill.State.MERGED))
 
 
 def standing_bills() -> QuerySet[Bill]:
-    return bills().exclude(state=Bill.State.WITHDRAWN)
+    """Invoices, prepayments and paid expenses."""
+    return bills().filter(is_listed=True)
+
+
+def documents_of(party: Party) -> QuerySet[Bill]:
+    return live().filter(counterparty=party)
+
+
+def to_pay() -> QuerySet[Bill]:
+    return bills().filter(to_pay__gt=0).order_by("due_on", "id")
+
+
+def to_approve() -> QuerySet[Bill]:
+    return bills().filter(state=Bill.State.RECORDED).order_by("id")
+
+
+def peers(bill: Bill) -> QuerySet[Bill]:
+    """Everything else between the same two companies in the same currency. One lock covers them all."""
+    same = live().filter(
+        issuer=bill.issuer_id,
+        counterparty=bill.counterparty_id,
+        direction=bill.direction,
+        currency=bill.currency,
+    )
+    if bill.entity_id:
+        same = same.filter(Q(entity=bill.entity_id) | Q(entity=None))
+    return same.exclude(id=bill.id)
+
+
+def matching(text: str) -> Q:
+    """A whole number or part of a party's name. Both are equalities, which use indexes under row security."""
+    parties = list(identity.search(text).values_list("id", flat=True)[:200])
+    return Q(number_key=chain.folded(text)) | Q(counterparty__in=parties)
 
 
 def in_chain(key: ChainKey) -> list[Bill]:
-    return list(standing_bills().filter(**key._asdict()).order_by("series"))
+    """Withdrawn bills too: they keep their payments, and come back if their document does."""
+    return list(bills().filter(**key._asdict(), merged_into=None).order_by("series"))
 
 
-def live_revisions(of: list[Bill]) -> QuerySet[Revision]:
-    return (
-        Revision.objects.filter(bill__in=of, is_withdrawn=False)
-        .select_related("bill")
-        .prefetch_related("lines")
+def versions(bill: Bill) -> dict[Revision, list[Printing]]:
+    """The revisions that stand, each with its documents in the order of their receipt."""
+    found: dict[Revision, list[Printing]] = {}
+    for printing in Printing.objects.filter(revision__bill=bill, is_withdrawn=False).select_related(
+        "revision"
+    ):
+        found.setdefault(printing.revision, []).append(printing)
+    return found
+
+
+def printing_of(item_id: UUID) -> Printing | None:
+    return Printing.objects.filter(item=item_id).select_related("revision__bill").first()
+
+
+def source_among(printings: list[Printing], revision: Revision) -> Printing:
+    """The document that the revision was written from or, if that has gone, its first copy."""
+    return min(
+        printings, key=lambda each: (each.materialization_id != revision.materialization_id, not each.facts)
     )
 
 
-def revision_from(item_id: UUID) -> Revision | None:
-    written = Revision.objects.filter(materialization__document__item=item_id, is_withdrawn=False)
-    return written.select_related("bill").first()
+def survivor(party: Party) -> Party:
+    return survivor(party.merged_into) if party.merged_into else party

@@ -1,28 +1,53 @@
 from aradus.console.navigation import MenuItem, menu
 from aradus.console.panels import Panel, panels
+from aradus.outbox.events import Subscriber, subscribers
+from aradus.policies.types import policy_types
+from aradus.tenancy.actors import Right
 from identity.models import Party
 from pipeline.documents.types import DocumentType, Headline, document_types
 from pipeline.rules.linkage import Quotable, quotables
 from pipeline.tasks.kinds import task_kinds
-from settlement import citing, invoices, queries
+from settlement import citing, policies, queries
+from settlement.approvals import accounts
+from settlement.recording import documents, merging, questions
 
 HEADLINE = Headline("vendor_name", "invoice_number", "total", "currency", "due_date")
+LABELS = {
+    "invoice": "Invoice",
+    "credit_note": "Credit note",
+    "debit_note": "Debit note",
+    "proforma_invoice": "Proforma invoice",
+    "receipt": "Receipt",
+}
 
-menu.register(MenuItem("Bills", "receipt_long", "admin:settlement_bill_changelist", "Records", 10))
+menu.register(
+    MenuItem("Approvals", "approval", "approvals", position=20, right=Right.APPROVE),
+    MenuItem("To pay", "payments", "to_pay", position=30),
+    MenuItem("Bills", "receipt_long", "admin:settlement_bill_changelist", "Records", 10),
+    MenuItem("Ageing", "hourglass_bottom", "ageing", "Records", 12),
+    MenuItem("Approval limits", "rule", "approval_limits", "Settings", 45, Right.ADMINISTER),
+)
 quotables.register(Quotable("bill", citing.bills_numbered))
-task_kinds.register(invoices.VERSION)
+policy_types.register(*policies.TYPES)
+task_kinds.register(
+    questions.VERSION, questions.DUPLICATE, questions.RECEIPT, accounts.VERIFICATION, merging.COLLISION
+)
 document_types.register(
-    DocumentType("invoice", "Invoice", HEADLINE, required=("currency", "total"), effect=invoices.EFFECT),
-    DocumentType("credit_note", "Credit note", HEADLINE),
-    DocumentType("debit_note", "Debit note", HEADLINE),
-    DocumentType("proforma_invoice", "Proforma invoice", HEADLINE),
-    DocumentType("receipt", "Receipt", HEADLINE),
+    *(
+        DocumentType(name, label, HEADLINE, required=("currency", "total"), effect=documents.EFFECT)
+        for name, label in LABELS.items()
+    )
+)
+subscribers.register(
+    Subscriber("Free bills of a verified account", "party.account_verified", accounts.on_account_change),
+    Subscriber("Stop bills of a retired account", "party.account_retired", accounts.on_account_change),
+    Subscriber("Move a merged party's bills", "party.merged", merging.on_party_merged),
 )
 panels.register(
     Panel(
         "bills",
         Party,
         "settlement/_party_bills.html",
-        lambda party: {"bills": queries.standing_bills().filter(counterparty=party)[:20]},
+        lambda party: {"bills": queries.documents_of(party)[:20]},
     )
 )

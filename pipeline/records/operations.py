@@ -1,12 +1,14 @@
 """Writing a decided document to its record, exactly once for each set of values."""
 
 from typing import Any
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from aradus.digests import digest
 from pipeline.documents import families
+from pipeline.documents.models import FamilyMember
 from pipeline.documents.types import Effect, document_types
 from pipeline.records.models import EvidenceBinding, Materialization
 from pipeline.runs.case import Case
@@ -15,6 +17,7 @@ from pipeline.runs.case import Case
 def materialize(case: Case, effect: Effect | None, plan: Any) -> None:
     _retract_other_effects(case, effect)
     if effect is None:
+        families.join_by_number(case.document, case.type.headline, case.values)
         return
     settled = {key: each for key, each in case.standings.items() if each.settled}
     accepted = digest(sorted((key, digest(each.value)) for key, each in settled.items()))
@@ -42,6 +45,27 @@ def materialize(case: Case, effect: Effect | None, plan: Any) -> None:
         families.leave(case.document)
     else:
         families.join(case.document, applied.family_key, as_head=applied.is_current)
+
+
+def rebind(item_ids: list[UUID], old_id: UUID, new_id: UUID) -> None:
+    """Moves these documents, as evidence, from one record to another that turned out to be the same."""
+    bindings = list(
+        EvidenceBinding.objects.filter(
+            document__item__in=item_ids, business_object=old_id, superseded_at=None
+        )
+    )
+    EvidenceBinding.objects.filter(id__in=[each.id for each in bindings]).update(superseded_at=timezone.now())
+    FamilyMember.objects.filter(document__item__in=item_ids).delete()
+    moved = (
+        EvidenceBinding(
+            business_object_id=new_id,
+            kind=EvidenceBinding.Kind.EVIDENCE,
+            **{name: getattr(each, name) for name in ("document_id", "object_type", "materialization_id")},
+            is_primary=each.is_primary,
+        )
+        for each in bindings
+    )
+    EvidenceBinding.objects.bulk_create(moved, ignore_conflicts=True)
 
 
 def _retract_other_effects(case: Case, effect: Effect | None) -> None:

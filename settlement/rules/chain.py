@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 SERIES_GAP = timedelta(days=180)
+LOOKALIKES = str.maketrans("oilsb", "01158")
 
 
 class ChainKey(NamedTuple):
@@ -18,9 +19,9 @@ class ChainKey(NamedTuple):
 
 def number_key(values: dict[str, Any], *, otherwise: UUID) -> str:
     """A bill with no number is known by its account and period. With neither, it stands alone."""
-    if number := _folded(values["invoice_number"]):
+    if number := folded(values["invoice_number"]):
         return number
-    account = _folded(values["account_number"])
+    account = folded(values["account_number"])
     if account and (values["period_start"] or values["period_end"]):
         return f"account:{account}:{values['period_start']}:{values['period_end']}"
     return f"item:{otherwise}"
@@ -31,5 +32,10 @@ def may_be_a_new_series(one: date | None, other: date | None) -> bool:
     return one is not None and other is not None and abs(one - other) > SERIES_GAP
 
 
-def _folded(text: str | None) -> str:
+def folded(text: str | None) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text or "")).casefold()
+
+
+def as_seen(text: str | None) -> str:
+    """Also folds the letters and digits that OCR takes for each other."""
+    return folded(text).translate(LOOKALIKES)

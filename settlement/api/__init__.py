@@ -1,0 +1,1 @@
+"""Bills under /v1."""

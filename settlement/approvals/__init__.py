@@ -1,0 +1,1 @@
+"""What lets a bill be paid, and what stops it."""

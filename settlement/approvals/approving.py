@@ -1,0 +1,175 @@
+"""Approving a bill, and stopping one."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from uuid import UUID
+
+from django.db import transaction
+
+from aradus import money
+from aradus.errors import Conflict, Forbidden, Refused
+from aradus.records import audit
+from aradus.tenancy.actors import POLICY, Actor, ActorType, Right
+from identity import queries as identity
+from settlement import ledger, policies, queries
+from settlement.approvals import people
+from settlement.models import Approval, ApprovalLimit, Bill
+from settlement.rules import deduction
+
+State = Bill.State
+STOPS = {
+    State.ON_HOLD: "put it on hold",
+    State.DISPUTED: "disputed it",
+    State.REJECTED: "rejected it",
+    State.VOID: "voided it",
+}
+
+
+@transaction.atomic
+def approve(
+    *, actor: Actor, bill: Bill, revision_no: int | None = None, amount: Decimal | None = None
+) -> Bill:
+    """`revision_no` and `amount` are what the approver saw. Under four-eyes it may still need a second approver."""
+    actor.require(Right.APPROVE)
+    bill = ledger.lock(bill)
+    asked = ledger.to_approve(bill)
+    if revision_no not in (None, bill.head.revision_no) or amount not in (None, asked):
+        raise Conflict(f"{bill} has changed since you saw it. Look at it again.", code="stale")
+    if bill.state == State.APPROVED:
+        return bill
+    if bill.state != State.RECORDED:
+        raise Conflict(
+            f"{bill} is not waiting for approval: {bill.get_state_display().lower()}.", code="not_approvable"
+        )
+    if bill.doc_class == Bill.Class.PROFORMA:
+        require_not_invoiced(bill)
+    person = people.behind(actor)
+    _require_limit(person, bill, asked)
+    is_final = not policies.of_bill("approval", bill)["four_eyes"] or _is_second_pair(person, bill, asked)
+    _grant(actor, bill, asked, person, is_final=is_final)
+    return bill
+
+
+def approve_many(
+    *, actor: Actor, seen: Mapping[UUID, tuple[int | None, Decimal | None]]
+) -> dict[UUID, Bill | Refused]:
+    """Each stands alone: one that is refused does not hold up the rest."""
+    actor.require(Right.APPROVE)
+    bills, outcomes = Bill.objects.in_bulk(seen), dict[UUID, Bill | Refused]()
+    for bill_id, (revision_no, amount) in seen.items():
+        try:
+            if bill_id not in bills:
+                raise Refused("There is no such bill.", code="not_found")
+            outcomes[bill_id] = approve(
+                actor=actor, bill=bills[bill_id], revision_no=revision_no, amount=amount
+            )
+        except Refused as refusal:
+            outcomes[bill_id] = refusal
+    return outcomes
+
+
+def by_policy(bill: Bill) -> None:
+    if bill.state != State.RECORDED or bill.doc_class != Bill.Class.INVOICE:
+        return
+    options = policies.of_bill("approval", bill)
+    if options["four_eyes"] or not options["automatic_up_to"] or options["currency"] != bill.currency:
+        return
+    asked = ledger.to_approve(bill)
+    if asked <= options["automatic_up_to"] and _account_was_seen(bill):
+        _grant(POLICY, bill, asked, None, is_final=True)
+
+
+def _account_was_seen(bill: Bill) -> bool:
+    """A first account that no person has met is not paid unattended."""
+    number = bill.head.bank_account
+    unseen = identity.bank_accounts(bill.counterparty).filter(number=number, actor_type=ActorType.PROCESS)
+    by_people = Approval.objects.filter(
+        revision__bill__counterparty=bill.counterparty, revision__bank_account=number, person_id__isnull=False
+    )
+    return not unseen.filter(method="with_supplier").exists() or by_people.exists()
+
+
+def _grant(actor: Actor, bill: Bill, amount: Decimal, person: UUID | None, *, is_final: bool) -> None:
+    Approval.objects.create(
+        revision=bill.head, amount=amount, person_id=person, is_final=is_final, **actor.signature
+    )
+    sentence = f"approved revision {bill.head.revision_no} for {money.display(amount, bill.currency)}"
+    audit.record(
+        actor, "bill.approved", sentence + ("" if is_final else ", as the first of two"), about=bill.id
+    )
+    ledger.refresh(bill)
+
+
+def _require_limit(person: UUID | None, bill: Bill, amount: Decimal) -> None:
+    limits = list(ApprovalLimit.objects.filter(user=person)) if person else []
+    covering = [
+        each.amount
+        for each in limits
+        if each.currency == bill.currency
+        and each.entity_id in (None, bill.entity_id)
+        and each.counterparty_id in (None, bill.counterparty_id)
+    ]
+    if limits and not covering:
+        raise Forbidden(
+            f"None of your limits covers the company, supplier and currency of {bill}.", code="over_limit"
+        )
+    if covering and amount > max(covering):
+        raise Forbidden(
+            f"{bill} is over your limit of {money.display(max(covering), bill.currency)}.", code="over_limit"
+        )
+
+
+def _is_second_pair(person: UUID | None, bill: Bill, amount: Decimal) -> bool:
+    seen_by = people.who_entered(bill) | {each.person_id for each in ledger.approvals(bill, amount)}
+    if person in seen_by:
+        raise Forbidden(f"You entered or approved {bill}, so someone else must approve it.", code="four_eyes")
+    return bool(seen_by)
+
+
+def require_not_invoiced(proforma: Bill) -> None:
+    invoices = queries.peers(proforma).filter(
+        doc_class=Bill.Class.INVOICE, stop__in=["", State.ON_HOLD, State.DISPUTED]
+    )
+    billed = [each for each in invoices if deduction.belongs(ledger.as_side(each), ledger.as_side(proforma))]
+    if billed and sum(each.total for each in billed) >= proforma.total:
+        raise Conflict(f"It has already been invoiced. Pay {billed[0]} instead.", code="invoiced")
+
+
+def require_reason(reason: str) -> None:
+    if not reason.strip():
+        raise Refused("Give a reason.", code="invalid", fields={"reason": "Give a reason."})
+
+
+def _require_right(actor: Actor, *stops: str) -> None:
+    """Anyone who works on bills may hold or dispute one. Rejecting is for approvers."""
+    if State.REJECTED in stops:
+        actor.require(Right.APPROVE)
+    elif not actor.may(Right.APPROVE):
+        actor.require(Right.REVIEW)
+
+
+@transaction.atomic
+def stop(*, actor: Actor, bill: Bill, how: State, reason: str) -> Bill:
+    bill = ledger.lock(bill)
+    _require_right(actor, how, bill.stop)
+    require_reason(reason)
+    if how in (State.REJECTED, State.VOID):
+        bill.head.approvals.update(is_revoked=True)
+    bill.stop, bill.stop_reason = how, reason.strip()
+    audit.record(actor, f"bill.{how}", f"{STOPS[how]}: {bill.stop_reason}", about=bill.id)
+    ledger.refresh(bill)
+    return bill
+
+
+@transaction.atomic
+def release(*, actor: Actor, bill: Bill, reason: str) -> Bill:
+    """Lifts a hold, dispute, rejection or voiding. It never lifts the check of a bank account."""
+    bill = ledger.lock(bill)
+    _require_right(actor, bill.stop)
+    require_reason(reason)
+    if not bill.stop:
+        raise Conflict(f"{bill} is not held, disputed, rejected or void.", code="not_stopped")
+    bill.stop = bill.stop_reason = ""
+    audit.record(actor, "bill.released", f"released it: {reason.strip()}", about=bill.id)
+    ledger.refresh(bill)
+    return bill

@@ -1,0 +1,171 @@
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.core.validators import DecimalValidator
+
+from aradus import money
+from aradus.tenancy.context import current_organization_id
+from aradus.tenancy.models import User
+from identity import queries as identity
+from pipeline.reading import typed
+from settlement.models import Bill, Payment, Settlement
+
+
+class Typed(forms.CharField):
+    """Takes dates, amounts and currencies as the review screen does."""
+
+    kind = ""
+
+    def to_python(self, value: Any) -> Any:
+        if not (text := super().to_python(value)):
+            return None
+        try:
+            return typed.parse(self.kind, text)
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from error
+
+
+class Currency(Typed):
+    kind = "currency"
+
+
+class Day(Typed):
+    kind = "date"
+
+    def to_python(self, value: Any) -> Any:
+        return forms.DateField().to_python(super().to_python(value))
+
+
+class Amount(Typed):
+    kind = "amount"
+    default_validators = [DecimalValidator(**money.PRECISION)]
+    widget = forms.TextInput({"inputmode": "decimal"})
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, Decimal):
+            return value
+        places = max(-int(value.normalize().as_tuple().exponent), 2)
+        # Three decimals would read as thousands when they come back.
+        return f"{value:.{4 if places == 3 else places}f}"
+
+    def to_python(self, value: Any) -> Decimal | None:
+        text = super().to_python(value)
+        return None if text is None else Decimal(text)
+
+
+class BillChoice(forms.ModelChoiceField[Bill]):
+    def label_from_instance(self, bill: Bill) -> str:
+        return f"{bill.number or 'No number'} of {bill.issued_on}, balance {money.display(bill.balance, bill.currency)}"
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(max_length=2000)
+
+
+class PaymentForm(forms.Form):
+    amount = Amount(help_text="Negative for a refund.")
+    paid_on = Day()
+    method = forms.ChoiceField(choices=[each for each in Payment.Method.choices if each[0] != "offset"])
+    reference = forms.CharField(max_length=200, required=False)
+    allow_overpayment = forms.BooleanField(label="More was paid than is owed", required=False)
+    key = forms.CharField(max_length=200, widget=forms.HiddenInput)
+
+
+class ScheduleForm(forms.Form):
+    instalments = forms.CharField(
+        widget=forms.Textarea({"rows": 6}),
+        required=False,
+        max_length=20_000,
+        help_text="One on each line, like “30 April 2026: 250.00”. Leave it empty to remove the schedule.",
+    )
+
+    def clean_instalments(self) -> list[tuple[Any, Any]]:
+        rows = [line.partition(":") for line in self.cleaned_data["instalments"].splitlines() if line.strip()]
+        if not all(colon for _, colon, _ in rows):
+            raise forms.ValidationError("Put a colon between each day and its amount.")
+        return [(Day().clean(day), Amount().clean(amount)) for day, _, amount in rows]
+
+
+class SettlementForm(forms.Form):
+    settlement = forms.ChoiceField(
+        label="Settled by", choices=Settlement, help_text="Only transfers are listed to pay."
+    )
+
+
+class PrepaymentForm(forms.Form):
+    amount = Amount(
+        help_text="Once approved it is listed to pay, and deducted from the invoices that follow."
+    )
+
+
+class VerificationForm(forms.Form):
+    number = forms.CharField(label="Account", widget=forms.TextInput({"readonly": True}))
+    how = forms.CharField(
+        label="How you verified it",
+        max_length=2000,
+        help_text="Ring the supplier on a number that you already had, not one from this bill or its email.",
+    )
+
+
+class OtherBillForm(forms.Form):
+    other = BillChoice(None, label="Bill")
+
+
+class PlacementForm(forms.Form):
+    other = BillChoice(
+        None, label="Invoice", required=False, empty_label="None: keep it as open credit or debit"
+    )
+
+
+class PartiesForm(forms.Form):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        parties = identity.parties().order_by("name")
+        for name, chosen in (("counterparty", parties), ("entity", parties.filter(is_own=True))):
+            self.fields[name].queryset = chosen  # type: ignore[attr-defined]
+
+
+class TypedBillForm(PartiesForm):
+    document_type = forms.ChoiceField(label="Kind", choices=Bill.Class)
+    direction = forms.ChoiceField(choices=[("payable", "From a supplier"), ("receivable", "To a customer")])
+    counterparty = forms.ModelChoiceField[Any](None, label="Supplier or customer")
+    entity = forms.ModelChoiceField[Any](None, label="Our company", required=False)
+    invoice_number = forms.CharField(label="Number", max_length=200, required=False)
+    invoice_date = Day(label="Date")
+    due_date = Day(required=False)
+    payment_terms = forms.CharField(label="Terms", max_length=200, required=False)
+    currency = Currency()
+    total = Amount(label="Total with tax")
+    tax = Amount(required=False)
+    withholding = Amount(required=False)
+    prepaid_amount = Amount(label="Already paid", required=False)
+    settlement = forms.ChoiceField(label="Settled by", choices=Settlement)
+    bank_account = forms.CharField(max_length=200, required=False)
+    order_number = forms.CharField(label="Order", max_length=200, required=False)
+    original_number = forms.CharField(label="Invoice it adjusts", max_length=200, required=False)
+    is_separate = forms.BooleanField(label="It is separate from any bill that it resembles", required=False)
+
+
+class LineForm(forms.Form):
+    description = forms.CharField(max_length=2000, required=False)
+    sku = forms.CharField(label="SKU", max_length=200, required=False)
+    quantity = Amount(required=False)
+    unit_price = Amount(required=False)
+    amount = Amount()
+
+
+LineForms = forms.formset_factory(LineForm, extra=4, can_delete=True, can_delete_extra=False)
+
+
+class LimitForm(PartiesForm):
+    user = forms.ModelChoiceField[User](None, label="Member")
+    amount = Amount(label="May approve up to")
+    currency = Currency()
+    entity = forms.ModelChoiceField[Any](None, label="Our company", required=False, empty_label="Any")
+    counterparty = forms.ModelChoiceField[Any](None, label="Supplier", required=False, empty_label="Any")
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        members = User.objects.filter(memberships__organization=current_organization_id())
+        self.fields["user"].queryset = members.order_by("email")  # type: ignore[attr-defined]

@@ -1,0 +1,1 @@
+"""What settles a bill: payments, notes, receipts and prepayments."""

@@ -1,0 +1,99 @@
+"""Binding credit notes, debit notes and receipts to the invoices that they adjust."""
+
+from datetime import date
+
+from django.db import transaction
+from django.db.models import Q
+
+from aradus import money
+from aradus.errors import Refused
+from aradus.records import audit
+from aradus.tenancy.actors import Actor, Right
+from settlement import ledger, queries
+from settlement.models import Bill, Revision
+from settlement.rules import chain
+
+Class = Bill.Class
+ADJUSTING = (*queries.NOTES, Class.RECEIPT)
+
+
+def aim(bill: Bill, revision: Revision, *, was: Revision | None = None) -> None:
+    """Sets the number that a note looks for. A correction that leaves it alone does not undo a person's choice."""
+    if was is None or _named(bill, was) != _named(bill, revision) or bill.looks_for:
+        bill.looks_for = _named(bill, revision)
+
+
+def _named(bill: Bill, revision: Revision) -> str:
+    """Some suppliers give a note the number of its invoice."""
+    own = revision.number if bill.doc_class in queries.NOTES else ""
+    return chain.folded(revision.original_number or own) if bill.doc_class in ADJUSTING else ""
+
+
+def link(actor: Actor, bill: Bill) -> None:
+    """After a bill has changed: rebinds it, or whatever adjusts it or is waiting for its number."""
+    concerned = Q(adjusts=bill) | Q(issuer=bill.issuer_id, doc_class__in=ADJUSTING, looks_for=bill.number_key)
+    notes = list(queries.bills().filter(concerned, merged_into=None))
+    if bill.doc_class in ADJUSTING or bill.adjusts_id:
+        notes = [bill, *(each for each in notes if each != bill)]
+    moved = [_bind(actor, each, _invoice_for(each, bill)) for each in notes]
+    if any(moved):
+        bill.refresh_from_db()
+
+
+def _invoice_for(note: Bill, changed: Bill) -> Bill | None:
+    if note.doc_class not in ADJUSTING or note.head.is_withdrawn:
+        return None
+    invoices = queries.peers(note).filter(doc_class=Class.INVOICE)
+    if note.looks_for and (named := list(invoices.filter(number_key=note.looks_for))):
+        day = note.issued_on or date.max
+        # Where numbers restart, it is the last invoice before the note.
+        return min(
+            named, key=lambda each: ((each.issued_on or day) > day, abs(day - (each.issued_on or day)))
+        )
+    # A person put it there, or the invoice's number was corrected since.
+    stays = not note.looks_for or note != changed
+    return invoices.filter(id=note.adjusts_id).first() if note.adjusts_id and stays else None
+
+
+def _bind(actor: Actor, note: Bill, bill: Bill | None) -> bool:
+    before = note.adjusts_id
+    if before == (bill and bill.id):
+        return False
+    note.adjusts, note.adjusted_revision = bill, bill.head if bill else None
+    what = f"{note.get_doc_class_display().lower()} {note.number}".strip()
+    what += f" for {money.display(note.total, note.currency)}"
+    if before:
+        audit.record(actor, "bill.unadjusted", f"took off {what}", about=before)
+    if bill:
+        audit.record(
+            actor, "bill.adjusted", f"applied {what} to revision {bill.head.revision_no}", about=bill.id
+        )
+    sentence = f"applied it to {bill}" if bill else "took it off its bill"
+    audit.record(actor, "note.placed", sentence, about=note.id)
+    ledger.refresh(note)
+    ledger.refresh_all({before})
+    return True
+
+
+def join_receipt(actor: Actor, bill: Bill, other: Bill) -> None:
+    receipt, invoice = (bill, other) if bill.doc_class == Class.RECEIPT else (other, bill)
+    if not receipt.adjusts_id:
+        receipt.looks_for = ""
+        _bind(actor, receipt, invoice)
+        bill.refresh_from_db()
+
+
+@transaction.atomic
+def place(*, actor: Actor, bill: Bill, other: Bill | None) -> Bill:
+    """Applies a note or a receipt to an invoice or, with none, takes it off."""
+    actor.require(Right.REVIEW)
+    note = ledger.lock(bill)
+    if note.doc_class not in ADJUSTING or note.head.is_withdrawn:
+        raise Refused("Only a credit note, a debit note or a receipt can be applied.", code="not_a_note")
+    invoice = other and queries.peers(note).filter(doc_class=Class.INVOICE, id=other.id).first()
+    if other and not invoice:
+        raise Refused("Choose an invoice between the same companies, in the same currency.", code="unrelated")
+    note.looks_for = ""
+    if not _bind(actor, note, invoice):
+        ledger.refresh(note)
+    return note
