@@ -57,6 +57,7 @@ def ask_if_unverified(bill: Bill) -> None:
 @transaction.atomic
 def verify(*, actor: Actor, party: Party, number: str, how: str) -> None:
     """Once for the account, which frees every bill that names it."""
+    people.require_bookkeeper(actor)
     party = queries.survivor(party)
     if not how.strip():
         fault = "Say how you verified it, such as whom you rang and on which number."

@@ -144,8 +144,7 @@ def _require_right(actor: Actor, *stops: str) -> None:
     """Anyone who works on bills may hold or dispute one. Rejecting is for approvers."""
     if State.REJECTED in stops:
         actor.require(Right.APPROVE)
-    elif not actor.may(Right.APPROVE):
-        actor.require(Right.REVIEW)
+    people.require_bookkeeper(actor)
 
 
 @transaction.atomic

@@ -1,14 +1,20 @@
-"""Who counts as the same person, for four-eyes and for limits."""
+"""Who may work on bills, and who counts as the same person, for four-eyes and for limits."""
 
 from uuid import UUID
 
 from aradus.records.models import AuditEvent
-from aradus.tenancy.actors import Actor, ActorType
+from aradus.tenancy.actors import Actor, ActorType, Right
 from aradus.tenancy.models import ApiToken
 from settlement.models import Bill, Printing
 
 ENTERING = ("item.received", "fields.decided", "task.resolved")
 ASKING_TO_PAY = ("bill.prepayment_raised", "bill.settlement_set")
+
+
+def require_bookkeeper(actor: Actor) -> None:
+    """A reviewer or an approver."""
+    if not actor.may(Right.APPROVE):
+        actor.require(Right.REVIEW)
 
 
 def behind(actor: Actor) -> UUID | None:

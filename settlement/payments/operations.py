@@ -12,15 +12,10 @@ from django.utils import timezone
 from aradus import locks, money
 from aradus.errors import Conflict, Refused
 from aradus.records import audit
-from aradus.tenancy.actors import Actor, Right
+from aradus.tenancy.actors import Actor
 from settlement import ledger, queries
-from settlement.approvals import accounts, approving
+from settlement.approvals import accounts, approving, people
 from settlement.models import Bill, Payment, Settlement
-
-
-def require_bookkeeper(actor: Actor) -> None:
-    if not actor.may(Right.APPROVE):
-        actor.require(Right.REVIEW)
 
 
 @transaction.atomic
@@ -36,7 +31,7 @@ def record_payment(
     allow_overpayment: bool = False,
 ) -> Payment:
     """Records money that has moved, whatever the bill's state. A repeat answers with the first payment."""
-    require_bookkeeper(actor)
+    people.require_bookkeeper(actor)
     bill = ledger.lock(bill)
     bill = ledger.lock(bill.adjusts) if bill.adjusts else bill
     if earlier := _repeated(bill, amount, paid_on, reference, key):
@@ -98,7 +93,7 @@ def _enter(actor: Actor, bill: Bill, amount: Decimal, **details: object) -> Paym
 @transaction.atomic
 def reverse_payment(*, actor: Actor, payment: Payment, reason: str) -> None:
     """Both halves of a set-off are reversed together."""
-    require_bookkeeper(actor)
+    people.require_bookkeeper(actor)
     approving.require_reason(reason)
     halves = Payment.objects.filter(**({"pair": payment.pair} if payment.pair else {"id": payment.id}))
     ledger.lock_issuers(*halves.values_list("bill__issuer", flat=True))
@@ -122,7 +117,7 @@ def reverse_payment(*, actor: Actor, payment: Payment, reason: str) -> None:
 @transaction.atomic
 def set_off(*, actor: Actor, bill: Bill, other: Bill) -> Bill:
     """Uses what one bill is in credit to settle another, as far as both allow."""
-    require_bookkeeper(actor)
+    people.require_bookkeeper(actor)
     source = ledger.lock(bill)
     target = queries.peers(source).filter(id=other.id).first()
     amount = min(-source.balance, target.balance) if target else 0
@@ -141,7 +136,7 @@ def set_off(*, actor: Actor, bill: Bill, other: Bill) -> Bill:
 @transaction.atomic
 def set_schedule(*, actor: Actor, bill: Bill, instalments: Sequence[tuple[date, Decimal]]) -> Bill:
     """The instalments add up to the balance. With none, it is due at once again."""
-    require_bookkeeper(actor)
+    people.require_bookkeeper(actor)
     bill = ledger.lock(bill)
     for _, amount in instalments:
         _require_money(max(amount, Decimal(0)), bill)
@@ -160,7 +155,7 @@ def set_schedule(*, actor: Actor, bill: Bill, instalments: Sequence[tuple[date, 
 @transaction.atomic
 def set_settlement(*, actor: Actor, bill: Bill, settlement: str) -> Bill:
     """It outlasts revisions. A bill that thereby becomes one to transfer needs approval again."""
-    require_bookkeeper(actor)
+    people.require_bookkeeper(actor)
     bill = ledger.lock(bill)
     if bill.doc_class == Bill.Class.RECEIPT:
         raise Refused(
@@ -179,7 +174,7 @@ def set_settlement(*, actor: Actor, bill: Bill, settlement: str) -> Bill:
 @transaction.atomic
 def raise_prepayment(*, actor: Actor, bill: Bill, amount: Decimal) -> Bill:
     """Sets how much of a proforma is to be paid in advance. It then needs approval, like any bill."""
-    require_bookkeeper(actor)
+    people.require_bookkeeper(actor)
     bill = ledger.lock(bill)
     if bill.doc_class != Bill.Class.PROFORMA:
         raise Refused("Only a proforma can raise a prepayment.", code="not_a_proforma")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 
@@ -46,6 +46,6 @@ def _names(invoice: Side, proforma: Side) -> bool:
     return bool(invoice.numbers & proforma.numbers or (invoice.order and invoice.order == proforma.order))
 
 
-def _closeness(invoice: Side, proforma: Side) -> tuple[bool, bool, bool, date, date, list[str], UUID]:
+def _closeness(invoice: Side, proforma: Side) -> tuple[Any, ...]:
     unlike = (not _names(invoice, proforma), not invoice.prints_a_deposit, not belongs(invoice, proforma))
-    return (*unlike, invoice.issued_on, proforma.issued_on, sorted(invoice.numbers), invoice.id)
+    return (*unlike, invoice.issued_on, proforma.issued_on, sorted(invoice.numbers), invoice.id, proforma.id)

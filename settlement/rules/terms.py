@@ -9,7 +9,7 @@ from pipeline.reading import vocabulary
 from pipeline.reading.values.folding import fold
 
 DAYS = re.compile(
-    r"\bn(?:et(?:to)?)?[ /]?(\d{1,3})\b|\b(\d{1,3})\)? ?(?:calendar |net )?([a-z]+)|^(\d{1,3})$"
+    r"\bn(?:et(?:to)?)?[ /]?(\d{1,3})\b|\b(\d{1,3})\)? ?(?:calendar |net )?(?!n(?:et)?[ /]?\d)([a-z]+)|^(\d{1,3})$"
 )
 MONTH_END = re.compile(
     r"\be\.?o\.?m\b|end of (?:the )?month|month.end"
