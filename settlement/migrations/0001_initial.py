@@ -1,6 +1,10 @@
+from decimal import Decimal
+
+import django.core.serializers.json
 import django.db.models.deletion
 import django.db.models.functions.datetime
 import uuid6
+from django.conf import settings
 from django.db import migrations, models
 
 import aradus.tenancy.context
@@ -14,6 +18,7 @@ class Migration(migrations.Migration):
         ("aradus", "0001_initial"),
         ("identity", "0001_initial"),
         ("pipeline", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -34,22 +39,192 @@ class Migration(migrations.Migration):
                     "direction",
                     models.CharField(choices=[("payable", "Payable"), ("receivable", "Receivable")]),
                 ),
-                ("doc_class", models.CharField()),
+                (
+                    "doc_class",
+                    models.CharField(
+                        choices=[
+                            ("invoice", "Invoice"),
+                            ("credit_note", "Credit note"),
+                            ("debit_note", "Debit note"),
+                            ("proforma_invoice", "Proforma"),
+                            ("receipt", "Receipt"),
+                        ],
+                        verbose_name="kind",
+                    ),
+                ),
                 ("number_key", models.CharField()),
                 ("series", models.PositiveSmallIntegerField(default=1)),
                 (
+                    "is_pinned",
+                    models.BooleanField(default=False, help_text="A person chose the current revision."),
+                ),
+                (
+                    "looks_for",
+                    models.CharField(
+                        blank=True,
+                        help_text="The number key of the invoice it adjusts. Empty once a person has placed it.",
+                    ),
+                ),
+                (
+                    "stop",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("recorded", "To approve"),
+                            ("approved", "Approved"),
+                            ("open", "Open"),
+                            ("paid", "Paid"),
+                            ("in_credit", "In credit"),
+                            ("stopped", "Account to verify"),
+                            ("on_hold", "On hold"),
+                            ("disputed", "Disputed"),
+                            ("rejected", "Rejected"),
+                            ("void", "Void"),
+                            ("preliminary", "Preliminary"),
+                            ("applied", "Applied"),
+                            ("withdrawn", "Withdrawn"),
+                            ("merged", "Merged"),
+                        ],
+                        help_text="On hold, disputed, rejected or void.",
+                    ),
+                ),
+                ("stop_reason", models.TextField(blank=True)),
+                (
+                    "chosen_settlement",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("transfer", "Bank transfer"),
+                            ("card", "Card"),
+                            ("direct_debit", "Direct debit"),
+                            ("letter_of_credit", "Letter of credit"),
+                            ("paid", "Already paid"),
+                        ],
+                    ),
+                ),
+                (
+                    "schedule",
+                    models.JSONField(
+                        default=list,
+                        encoder=django.core.serializers.json.DjangoJSONEncoder,
+                        help_text="Each instalment's day and amount.",
+                    ),
+                ),
+                (
+                    "prepayment",
+                    models.DecimalField(
+                        decimal_places=6,
+                        default=Decimal("0"),
+                        help_text="Raised on a proforma.",
+                        max_digits=20,
+                    ),
+                ),
+                (
+                    "deducted",
+                    models.DecimalField(
+                        decimal_places=6,
+                        default=Decimal("0"),
+                        help_text="Its share of prepayments.",
+                        max_digits=20,
+                    ),
+                ),
+                (
                     "state",
                     models.CharField(
-                        choices=[("recorded", "Recorded"), ("withdrawn", "Withdrawn")], default="recorded"
+                        choices=[
+                            ("recorded", "To approve"),
+                            ("approved", "Approved"),
+                            ("open", "Open"),
+                            ("paid", "Paid"),
+                            ("in_credit", "In credit"),
+                            ("stopped", "Account to verify"),
+                            ("on_hold", "On hold"),
+                            ("disputed", "Disputed"),
+                            ("rejected", "Rejected"),
+                            ("void", "Void"),
+                            ("preliminary", "Preliminary"),
+                            ("applied", "Applied"),
+                            ("withdrawn", "Withdrawn"),
+                            ("merged", "Merged"),
+                        ],
+                        default="recorded",
+                    ),
+                ),
+                ("is_listed", models.BooleanField(default=True)),
+                ("number", models.CharField(blank=True)),
+                ("issued_on", models.DateField(null=True, verbose_name="date")),
+                (
+                    "due_on",
+                    models.DateField(
+                        help_text="Printed, from the terms, or the next instalment's.",
+                        null=True,
+                        verbose_name="due",
+                    ),
+                ),
+                ("currency", models.CharField(max_length=3)),
+                (
+                    "total",
+                    models.DecimalField(
+                        decimal_places=6,
+                        default=Decimal("0"),
+                        help_text="Positive on a credit note too.",
+                        max_digits=20,
+                    ),
+                ),
+                (
+                    "settlement",
+                    models.CharField(
+                        choices=[
+                            ("transfer", "Bank transfer"),
+                            ("card", "Card"),
+                            ("direct_debit", "Direct debit"),
+                            ("letter_of_credit", "Letter of credit"),
+                            ("paid", "Already paid"),
+                        ],
+                        default="transfer",
+                    ),
+                ),
+                ("balance", models.DecimalField(decimal_places=6, default=Decimal("0"), max_digits=20)),
+                (
+                    "to_pay",
+                    models.DecimalField(
+                        decimal_places=6,
+                        default=Decimal("0"),
+                        help_text="What may be transferred next.",
+                        max_digits=20,
+                    ),
+                ),
+                (
+                    "adjusts",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="adjustments",
+                        to="settlement.bill",
                     ),
                 ),
                 (
                     "counterparty",
                     aradus.tenancy.tables.TenantKey(
                         db_constraint=False,
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="bills",
                         to="identity.party",
+                    ),
+                ),
+                (
+                    "entity",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="identity.party",
+                        verbose_name="our company",
                     ),
                 ),
                 (
@@ -60,6 +235,17 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="identity.party",
+                    ),
+                ),
+                (
+                    "merged_into",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="settlement.bill",
                     ),
                 ),
                 (
@@ -88,8 +274,22 @@ class Migration(migrations.Migration):
                         db_default=django.db.models.functions.datetime.Now(), editable=False
                     ),
                 ),
+                (
+                    "actor_type",
+                    models.CharField(
+                        choices=[
+                            ("user", "User"),
+                            ("token", "Token"),
+                            ("policy", "Policy"),
+                            ("process", "Process"),
+                            ("import", "Import"),
+                        ]
+                    ),
+                ),
+                ("actor_id", models.UUIDField(blank=True, null=True)),
+                ("actor_name", models.CharField()),
                 ("revision_no", models.PositiveIntegerField()),
-                ("is_current", models.BooleanField()),
+                ("is_current", models.BooleanField(default=False)),
                 (
                     "is_withdrawn",
                     models.BooleanField(
@@ -98,13 +298,17 @@ class Migration(migrations.Migration):
                 ),
                 ("number", models.CharField(blank=True)),
                 ("issued_on", models.DateField(null=True)),
-                ("due_on", models.DateField(null=True)),
+                ("due_on", models.DateField(help_text="As printed.", null=True)),
                 ("currency", models.CharField(max_length=3)),
                 ("subtotal", models.DecimalField(decimal_places=6, max_digits=20, null=True)),
                 ("tax", models.DecimalField(decimal_places=6, max_digits=20, null=True)),
                 ("total", models.DecimalField(decimal_places=6, max_digits=20)),
+                ("withholding", models.DecimalField(decimal_places=6, default=Decimal("0"), max_digits=20)),
                 ("payment_terms", models.TextField(blank=True)),
+                ("payment_reference", models.CharField(blank=True)),
                 ("bank_account", models.CharField(blank=True)),
+                ("order_number", models.CharField(blank=True)),
+                ("original_number", models.CharField(blank=True)),
                 (
                     "bill",
                     aradus.tenancy.tables.TenantKey(
@@ -116,10 +320,21 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "counterparty",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="identity.party",
+                    ),
+                ),
+                (
                     "entity",
                     aradus.tenancy.tables.TenantKey(
                         db_constraint=False,
-                        help_text="Which of our companies it concerns.",
+                        db_index=False,
+                        help_text="Our company.",
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
@@ -130,6 +345,8 @@ class Migration(migrations.Migration):
                     "materialization",
                     aradus.tenancy.tables.TenantKey(
                         db_constraint=False,
+                        help_text="Null if typed in.",
+                        null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="pipeline.materialization",
@@ -147,6 +364,94 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Printing",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "is_withdrawn",
+                    models.BooleanField(default=False, help_text="Its document turned out to be no bill."),
+                ),
+                (
+                    "facts",
+                    models.JSONField(
+                        help_text="What the rules compare. Empty for a copy that was read differently."
+                    ),
+                ),
+                ("marker", models.CharField(blank=True)),
+                ("generated_at", models.DateTimeField(null=True)),
+                ("received_at", models.DateTimeField()),
+                ("prepaid", models.DecimalField(decimal_places=6, default=Decimal("0"), max_digits=20)),
+                (
+                    "settlement",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("transfer", "Bank transfer"),
+                            ("card", "Card"),
+                            ("direct_debit", "Direct debit"),
+                            ("letter_of_credit", "Letter of credit"),
+                            ("paid", "Already paid"),
+                        ],
+                    ),
+                ),
+                (
+                    "item",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        help_text="Null if typed in.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="pipeline.workitem",
+                    ),
+                ),
+                (
+                    "materialization",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="pipeline.materialization",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "revision",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="printings",
+                        to="settlement.revision",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("received_at", "id"),
+            },
         ),
         migrations.CreateModel(
             name="Line",
@@ -182,6 +487,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "product",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="identity.product",
+                    ),
+                ),
+                (
                     "revision",
                     aradus.tenancy.tables.TenantKey(
                         db_constraint=False,
@@ -198,6 +513,18 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="bill",
+            name="adjusted_revision",
+            field=aradus.tenancy.tables.TenantKey(
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="settlement.revision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="bill",
             name="current",
             field=aradus.tenancy.tables.TenantKey(
                 db_constraint=False,
@@ -207,6 +534,241 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="settlement.revision",
             ),
+        ),
+        migrations.CreateModel(
+            name="Approval",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "actor_type",
+                    models.CharField(
+                        choices=[
+                            ("user", "User"),
+                            ("token", "Token"),
+                            ("policy", "Policy"),
+                            ("process", "Process"),
+                            ("import", "Import"),
+                        ]
+                    ),
+                ),
+                ("actor_id", models.UUIDField(blank=True, null=True)),
+                ("actor_name", models.CharField()),
+                (
+                    "amount",
+                    models.DecimalField(
+                        decimal_places=6,
+                        help_text="With debit notes; a later one needs approval again.",
+                        max_digits=20,
+                    ),
+                ),
+                (
+                    "person_id",
+                    models.UUIDField(help_text="For a token, whoever made it. Null for policy.", null=True),
+                ),
+                ("is_final", models.BooleanField(help_text="False for the first of two pairs of eyes.")),
+                ("is_revoked", models.BooleanField(default=False)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "revision",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="approvals",
+                        to="settlement.revision",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="ApprovalLimit",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("currency", models.CharField(max_length=3)),
+                ("amount", models.DecimalField(decimal_places=6, max_digits=20, verbose_name="up to")),
+                (
+                    "counterparty",
+                    aradus.tenancy.tables.TenantKey(
+                        blank=True,
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="identity.party",
+                        verbose_name="supplier",
+                    ),
+                ),
+                (
+                    "entity",
+                    aradus.tenancy.tables.TenantKey(
+                        blank=True,
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="identity.party",
+                        verbose_name="our company",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="member",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("organization", "user", "entity", "counterparty", "currency"),
+                        name="member_has_a_limit_once",
+                        nulls_distinct=False,
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Payment",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "actor_type",
+                    models.CharField(
+                        choices=[
+                            ("user", "User"),
+                            ("token", "Token"),
+                            ("policy", "Policy"),
+                            ("process", "Process"),
+                            ("import", "Import"),
+                        ]
+                    ),
+                ),
+                ("actor_id", models.UUIDField(blank=True, null=True)),
+                ("actor_name", models.CharField()),
+                ("amount", models.DecimalField(decimal_places=6, max_digits=20)),
+                ("currency", models.CharField(max_length=3)),
+                ("paid_on", models.DateField()),
+                (
+                    "method",
+                    models.CharField(
+                        choices=[
+                            ("transfer", "Bank transfer"),
+                            ("card", "Card"),
+                            ("direct_debit", "Direct debit"),
+                            ("cheque", "Cheque"),
+                            ("cash", "Cash"),
+                            ("offset", "Set off against another bill"),
+                        ]
+                    ),
+                ),
+                ("reference", models.CharField(blank=True)),
+                (
+                    "key",
+                    models.CharField(
+                        blank=True, help_text="The sender's own name for it, so that a repeat is known."
+                    ),
+                ),
+                ("pair", models.UUIDField(help_text="Shared by the two halves of a set-off.", null=True)),
+                (
+                    "bill",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="payments",
+                        to="settlement.bill",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "reverses",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reversals",
+                        to="settlement.payment",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("paid_on", "id"),
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("amount", Decimal("0")), _negated=True),
+                        name="payment_moves_something",
+                    ),
+                    models.UniqueConstraint(fields=("reverses",), name="payment_is_reversed_at_most_once"),
+                    models.UniqueConstraint(
+                        condition=models.Q(("key", ""), _negated=True),
+                        fields=("organization", "key"),
+                        name="key_names_one_payment",
+                    ),
+                ],
+            },
         ),
         migrations.AddConstraint(
             model_name="revision",
@@ -221,17 +783,100 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="revision",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("total__gte", Decimal("0"))), name="class_gives_the_sign"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="printing",
+            constraint=models.UniqueConstraint(fields=("item",), name="document_states_one_revision"),
+        ),
+        migrations.AddConstraint(
             model_name="line",
             constraint=models.UniqueConstraint(
                 fields=("revision", "position"), name="revision_numbers_its_lines"
             ),
         ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(fields=["organization", "state", "id"], name="bills_by_state"),
+        ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(fields=["organization", "number_key"], name="bills_by_number"),
+        ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(fields=["counterparty", "issued_on"], name="bills_by_party"),
+        ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(fields=["issuer", "doc_class"], name="bills_by_class"),
+        ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(
+                condition=models.Q(("adjusts__isnull", False)),
+                fields=["adjusts"],
+                name="adjustments_of_a_bill",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(
+                condition=models.Q(("to_pay__gt", Decimal("0"))),
+                fields=["organization", "due_on", "id"],
+                name="bills_to_pay",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(
+                condition=models.Q(("balance", Decimal("0")), _negated=True),
+                fields=["organization", "direction", "entity", "currency", "due_on"],
+                include=("balance",),
+                name="open_balances",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(
+                condition=models.Q(("schedule", []), _negated=True),
+                fields=["organization"],
+                name="bills_in_instalments",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="bill",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("state", "withdrawn"), _negated=True),
-                fields=("organization", "direction", "issuer", "doc_class", "number_key", "series"),
+                condition=models.Q(("merged_into", None)),
+                fields=("organization", "issuer", "number_key", "direction", "doc_class", "series"),
                 name="chain_key_names_one_bill",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="bill",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("stop", ""), models.Q(("stop_reason", ""), _negated=True), _connector="OR"
+                ),
+                name="stop_has_a_reason",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="bill",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("to_pay", Decimal("0")),
+                    models.Q(
+                        ("state", "approved"),
+                        ("to_pay__gt", Decimal("0")),
+                        ("to_pay__lte", models.F("balance")),
+                    ),
+                    _connector="OR",
+                ),
+                name="only_what_is_approved_and_owed_is_to_pay",
             ),
         ),
     ]
