@@ -64,6 +64,8 @@ class Field:
             return self._as_sum(target, table) if self.name == "tax" else None
         rules.sort(key=lambda each: (each.anchors[0].way == "place", each.anchors[0].of))
         best = rules[0]
+        if self.name == "tax" and best.anchors[0].of > 1:
+            return self._as_sum(target, table) or best
         alike = [each.anchors[0] for each in rules if (each.words, each.shape) == (best.words, best.shape)]
         peers = [each for each in alike if (each.way == "place", each.of) == _standing(best.anchors[0])]
         return replace(best, anchors=peers[:MOST_ANCHORS])

@@ -24,9 +24,9 @@ SUMS = ("subtotal", "discount", "charges", "tax", "rounding", "total")
 MOST_COMBINATIONS = 200
 CHANGED = "This differs from the earlier documents in this layout."
 MAY_APPEAR = {
-    "date": ("due_date",),
-    "amount": ("prepaid_amount", "withholding"),
-    "code": ("order_number", "shipment_reference", "payment_reference", ACCOUNT),
+    "date": ("due_date", "period_start", "period_end"),
+    "amount": ("discount", "charges", "rounding", "withholding", "prepaid_amount"),
+    "code": ("order_number", "shipment_reference", "account_number", "payment_reference", ACCOUNT),
 }
 """The absent fields that are asked about when a value turns up under an unknown label."""
 
@@ -230,7 +230,7 @@ class Application:
         return replace(own, confidence=confidence, flagged=False, reasons=[], signals={"remembered": 1.0})
 
     def _strangers(self) -> Iterator[tuple[str, str]]:
-        taken = self._table_lines()
+        taken = self._table_lines() | self.fitting.sums
         for kind, names in MAY_APPEAR.items():
             absent = [name for name in names if name in self.fields and self.fields[name].value is None]
             if absent and (stranger := self.fitting.stranger(kind, taken)):

@@ -17,6 +17,7 @@ from pipeline.reading.values import identifiers
 
 ESSENTIAL = ("invoice_number", "invoice_date", "total", "document_number", "issue_date")
 LEAST_SHARED_WORDING = 0.6
+AMOUNT = re.compile(r"\d[.,]\d\d\W?$")
 CODE = re.compile(r"(?=(?:\D*\d){3})[\w./-]{4,}")
 
 
@@ -57,12 +58,14 @@ class Fitting:
     def lines(self) -> KnownLines:
         return self.lines_under(self.template.columns)
 
+    @cached_property
+    def sums(self) -> set[int]:
+        """The indexes of the lines on which its amounts stand."""
+        amounts = (each for name, each in self.options.items() if self.properties[name]["x-kind"] == "amount")
+        return {each.span.line.index for found in amounts for each in found if each.span}
+
     def lines_under(self, columns: dict[str, str]) -> KnownLines:
-        amounts = (
-            found for name, found in self.options.items() if self.properties[name]["x-kind"] == "amount"
-        )
-        sums = {each.span.line.index for found in amounts for each in found if each.span}
-        return KnownLines(self.slots, columns, self.wording, sums)
+        return KnownLines(self.slots, columns, self.wording, self.sums)
 
     @cached_property
     def misfit(self) -> str:
@@ -81,7 +84,7 @@ class Fitting:
 
     @cached_property
     def currency_marks(self) -> set[str]:
-        return {each.number.currency for row in self.sheet.numbers for each in row} - {""}
+        return {each.number.currency for index in self.sums for each in self.sheet.numbers[index]} - {""}
 
     def is_familiar(self, text: str) -> bool:
         return set(skeleton(text).split()) <= self.wording
@@ -114,5 +117,5 @@ def _is_value(kind: str, slot: Slot) -> bool:
     if kind == "amount":
         return bool(slot.printed.money)
     span = slot.span
-    shaped = kind == "date" or bool(CODE.fullmatch(span.text))
+    shaped = kind == "date" or bool(CODE.fullmatch(span.text) and not AMOUNT.search(span.text))
     return shaped and not span.after.strip(" .")

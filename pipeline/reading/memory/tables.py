@@ -38,6 +38,7 @@ class KnownLines(Lines):
         ends = [each.first for each in self.headings[1:]] + [len(sheet.lines)]
         for heading, end in zip(self.headings, ends, strict=False):
             end = min([end, *(index for index in sums if index > heading.last)])
+            end = next((n for n in range(heading.last + 1, end) if _heads(slots, sheet.lines[n], wording)), end)
             lines = [each for each in sheet.lines[heading.last + 1 : end] if not _fixed(slots, each, wording)]
             for row in _rows(sheet, heading, lines):
                 amount = row.figures["amount"].number.value
@@ -53,6 +54,11 @@ def _lexicon(columns: tuple[tuple[str, str], ...]) -> vocabulary.Lexicon:
     for heading, role in columns:
         headings[role].append(heading)
     return vocabulary.Lexicon({"": {role: ",".join(each) for role, each in headings.items()}})
+
+
+def _heads(slots: Slots, line: Line, wording: set[str]) -> bool:
+    """The heading of another table, such as the taxes by rate."""
+    return len(line.phrases) > 2 and not slots.sheet.numbers[line.index] and slots.words(line.whole()) <= wording
 
 
 def _fixed(slots: Slots, line: Line, wording: set[str]) -> bool:
@@ -113,10 +119,14 @@ def learn_columns(sheet: Sheet, placed: list[tuple[Json, Line]]) -> Iterator[dic
         columns = [tables.Column(each.x0, each.x1, skeleton(each.text)) for each in line.phrases]
         heading = tables.Heading(line.index, line.index, [each for each in columns if each.words])
         if len(heading.columns) > 1:
-            yield _roles(sheet, heading, placed[:SAMPLE])
+            roles = _roles(sheet, heading, placed[:SAMPLE])
+            named = {each.words: role for each, role in roles.items() if role not in (IGNORED, "position")}
+            # Two columns under one wording cannot be told apart by it.
+            if len(named) == sum(role not in (IGNORED, "position") for role in roles.values()):
+                yield {each.words: roles[each] for each in heading.columns} | named
 
 
-def _roles(sheet: Sheet, heading: tables.Heading, placed: list[tuple[Json, Line]]) -> dict[str, str]:
+def _roles(sheet: Sheet, heading: tables.Heading, placed: list[tuple[Json, Line]]) -> dict[tables.Column, str]:
     roles: dict[tables.Column, str] = {}
     for name in (*FIGURES, *TEXTS):
         cells = ({heading.column_of(each) for each in _cells(sheet, line, name, row)} for row, line in placed)
@@ -126,9 +136,7 @@ def _roles(sheet: Sheet, heading: tables.Heading, placed: list[tuple[Json, Line]
             roles[max(votes, key=lambda each: (votes[each], each.x0))] = name
     for column in heading.columns:
         roles.setdefault(column, "position" if column is heading.columns[0] else IGNORED)
-    return {
-        each.words: roles[each] for each in sorted(heading.columns, key=lambda each: roles[each] != IGNORED)
-    }
+    return roles
 
 
 def _cells(sheet: Sheet, line: Line, name: str, row: Json) -> list[Span]:
