@@ -1,5 +1,6 @@
 from pipeline.documents.models import Document, Family, FamilyMember
 from pipeline.inbox.models import WorkItem
+from pipeline.learning.models import Audit, GoldCase, Layout, LayoutKey, Outcome, Pause, Tally
 from pipeline.proposals.models import Decision, Proposal
 from pipeline.records.models import EvidenceBinding, Materialization
 from pipeline.rules.models import Citation
@@ -7,7 +8,7 @@ from pipeline.runs.models import Run, StageExecution
 from pipeline.tasks.models import Task
 
 __all__ = [
-    "Citation",
+    "Audit","GoldCase","Layout","LayoutKey","Outcome","Pause","Tally","Citation",
     "Decision",
     "Document",
     "EvidenceBinding",

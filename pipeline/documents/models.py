@@ -17,6 +17,7 @@ class Document(TenantModel):
     first_page = models.PositiveSmallIntegerField()
     last_page = models.PositiveSmallIntegerField()
     pages = models.JSONField(help_text="Each page's number, upright width and height, and turn.")
+    layout = models.CharField(blank=True, help_text="The id of the layout whose template read it.")
     superseded_at = models.DateTimeField(null=True)
 
     changeable = ("superseded_at",)

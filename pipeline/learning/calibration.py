@@ -39,7 +39,7 @@ def prior(field: FieldReading) -> float:
 
 def family(name: str, field: FieldReading) -> str | None:
     """None for a value that breaks a rule or is exact. No record changes what happens to those."""
-    if field.signals.get("doubted") or prior(field) >= 1:
+    if not field.signals or field.signals.get("doubted") or prior(field) >= 1:
         return None
     if field.signals.get("remembered"):
         return "remembered"

@@ -30,6 +30,14 @@ class Layout(TenantModel):
     def enabled(self) -> bool:
         return bool(self.policy.definition["enabled"])
 
+    @property
+    def state(self) -> str:
+        if not self.enabled:
+            return "Switched off"
+        if self.misfits:
+            return f"Did not fit the last {f'{self.misfits} documents' if self.misfits > 1 else 'document'}"
+        return "In use"
+
 
 class LayoutKey(TenantModel):
     """Something that only this issuer prints, by which its template is found."""

@@ -21,12 +21,16 @@ def _read_built_in(file: OpenFile, hints: Hints) -> Reading:
 
 
 def _read_print(file: OpenFile, hints: Hints) -> Reading:
-    reading = interpret(file.pages(), hints, file.reread)
+    reading = _read_pages(file, hints)
     # A supplier named only in its logo is worth a second of OCR. Ordinary files never wait for that.
     supplier = reading.fields.get("vendor_name")
     if supplier and supplier.value is None and file.read_letterhead():
-        reading = interpret(file.pages(), hints, file.reread)
-    return with_memory(file.pages(), reading, hints)
+        return _read_pages(file, hints)
+    return reading
+
+
+def _read_pages(file: OpenFile, hints: Hints) -> Reading:
+    return with_memory(file.pages(), interpret(file.pages(), hints, file.reread), hints)
 
 
 def _read_einvoice(file: OpenFile, hints: Hints) -> Reading | None:

@@ -10,6 +10,7 @@ from identity import queries as identity
 from identity.models import Party, PartyRole
 from intake.models import Delivery
 from pipeline.catalog import queries as catalog
+from pipeline.learning.models import Layout
 
 MOST_FOUND = 20
 
@@ -38,6 +39,17 @@ def _parties_named(text: str) -> Names:
     return {str(party.id): ", ".join([party.name, *party.tax_ids[:1]]) for party in found}
 
 
+def _layout_names(ids: Collection[str]) -> Names:
+    with suppress(ValidationError):
+        return {str(each.id): str(each) for each in Layout.objects.filter(id__in=ids).select_related("counterparty")}
+    return {}
+
+
+def _layouts_of(text: str) -> Names:
+    found = Layout.objects.filter(counterparty__in=list(_parties_named(text))).select_related("counterparty")
+    return {str(each.id): str(each) for each in found}
+
+
 def _type_labels(_: Collection[str]) -> Names:
     return {name: each.label for name, each in catalog.today().types.items()}
 
@@ -50,7 +62,7 @@ CONDITIONS = (
         lambda _: {role.value: role.label for role in (PartyRole.Role.SUPPLIER, PartyRole.Role.CUSTOMER)},
     ),
     Condition("document_type", "Type", _type_labels),
-    Condition("layout", "Layout", lambda keys: {key: key for key in keys if key.isprintable()}),
+    Condition("layout", "Layout", _layout_names, _layouts_of),
     Condition("channel", "Channel", lambda _: dict(Delivery.Channel.choices)),
     Condition("field_path", "Field", lambda _: field_titles()),
 )

@@ -16,6 +16,7 @@ from aradus.tenancy.actors import WORKER
 from pipeline.inbox import operations as inbox
 from pipeline.inbox import urgency
 from pipeline.inbox.models import WorkItem
+from pipeline.learning import recorded
 from pipeline.records import operations as records
 from pipeline.rules import checks, linkage, routing
 from pipeline.runs import autonomy, progress
@@ -62,6 +63,7 @@ def advance(item_id: UUID | str) -> None:
         inbox.update(
             case.item, status=WorkItem.Status.SUBMITTED, archived_at=timezone.now(), **_headline(case)
         )
+        recorded.learn_from(case)
 
 
 def _examine(case: Case) -> Any:

@@ -114,7 +114,7 @@ class Case:
     def scope(self) -> Scope:
         """The situation that policy rules are matched against. It gains a counterparty once that is settled."""
         channel = self.item.delivery.channel if self.item.delivery else ""
-        scope = Scope(document_type=self.document.document_type, channel=channel)
+        scope = Scope(document_type=self.document.document_type, layout=self.document.layout, channel=channel)
         matches = (self.standings.get((Proposal.Type.ENTITY_MATCH, subject)) for subject in COUNTERPARTIES)
         match = max(filter(None, matches), key=lambda each: each.proposal.id, default=None)
         if match is None:

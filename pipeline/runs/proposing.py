@@ -9,6 +9,7 @@ from aradus.tenancy.actors import POLICY
 from pipeline.documents.models import Document
 from pipeline.inbox import operations as inbox
 from pipeline.inbox.models import WorkItem
+from pipeline.learning import adapting, templates
 from pipeline.proposals import deciding, standing
 from pipeline.proposals.models import Decision, Proposal
 from pipeline.proposals.standing import Standing
@@ -48,19 +49,21 @@ def record(item: WorkItem, reading: Reading, pages: list[Page], earlier: dict[st
     inbox.update(
         item, document=document, run=run, status=WorkItem.Status.IN_PROGRESS, version=item.version + 1
     )
-    _propose_fields(Case(item), reading, earlier)
+    templates.note_fit(reading)
+    _propose_fields(Case(item), adapting.adapt(reading), earlier)
     progress.look_again(item)
 
 
 def _classify(run: Run, reading: Reading, earlier: dict[str, Standing]) -> Proposal:
     """A doubtful type is taken for now, and asked about as a field, so that one screen settles everything."""
+    template = {"template": reading.template_version} if reading.layout else {}
     proposal = Proposal.objects.create(
         run=run,
         proposal_type=Proposal.Type.CLASSIFICATION,
         subject="{}-{}".format(*reading.pages),
         proposed=reading.document_type,
         confidence=reading.fields["document_type"].confidence,
-        produced_by={"reader": run.code_version},
+        produced_by={"reader": run.code_version} | template,
     )
     chosen = earlier["document_type"].decision if "document_type" in earlier else None
     deciding.decide(Standing(proposal), proposal.proposed, (chosen or POLICY).signature).save()
@@ -81,6 +84,7 @@ def _create_document(
         created_from=classification,
         generation=item.document.generation + 1 if item.document else 1,
         document_type=reading.document_type,
+        layout=reading.layout,
         first_page=first,
         last_page=last,
         pages=[

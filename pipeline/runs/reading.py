@@ -1,6 +1,7 @@
 """The first stage: read the file, outside any transaction, then record what it holds in one."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from django.db import transaction
 
@@ -14,6 +15,7 @@ from pipeline.catalog import queries as catalog
 from pipeline.documents import pages
 from pipeline.inbox import operations as inbox
 from pipeline.inbox.models import WorkItem
+from pipeline.learning import teaching, templates
 from pipeline.proposals.standing import Standing
 from pipeline.reading import reader
 from pipeline.reading.inputs import open_file
@@ -58,11 +60,10 @@ def _read(payload: Payload, *, patient: bool) -> None:
 
 def _hints(item: WorkItem, earlier: dict[str, Standing]) -> Hints:
     assert item.run is not None
-    ours = identity.own_entities()
-    return Hints(
+    return replace(
+        teaching.own_hints(),
         document_type=earlier["document_type"].value if "document_type" in earlier else None,
-        own_names=tuple(party.name for party in ours),
-        own_tax_ids=tuple(tax_id for party in ours for tax_id in party.tax_ids),
+        recall=templates.recall,
         additions=catalog.of(item.run).additions,
     )
 

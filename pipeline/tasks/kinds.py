@@ -68,6 +68,8 @@ class TaskKind:
     """A template that the review screen shows with the choices."""
     context: Callable[[Task], Json] = lambda task: {}
     """What the panel finds under `question`."""
+    page: str = "pipeline/task.html"
+    """The template for a task that has a work item of its own."""
 
 
 task_kinds = Registry[TaskKind]()

@@ -26,7 +26,7 @@ def show(request: HttpRequest, item: WorkItem) -> HttpResponse:
         return redirect("admin:pipeline_workitem_changelist")
     return page(
         request,
-        "pipeline/task.html",
+        task_kinds[task.kind].page,
         item.title,
         item=item,
         question=question(request, task),

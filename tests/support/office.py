@@ -8,6 +8,7 @@ from django_rls.context import set_rls_context
 
 from aradus.outbox import worker
 from aradus.outbox.models import Dispatch
+from aradus.policies import operations as policies
 from aradus.tenancy import credentials
 from aradus.tenancy.actors import Role
 from aradus.tenancy.context import current_organization_id, tenant
@@ -51,6 +52,12 @@ class Office:
         self.membership = MembershipFactory()
         self.organization = self.membership.organization
         self.admin = self.membership.actor
+        with self.entered():
+            self.audit(percent=0)
+
+    def audit(self, *, percent):
+        """Spot checks are drawn at random, so an office has none until a test asks for them."""
+        policies.set_rule(actor=self.admin, policy_type="audit", definition={"percent": percent})
 
     def entered(self):
         # Connecting clears the tenant, so it must come first.

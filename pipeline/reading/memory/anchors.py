@@ -87,7 +87,7 @@ class Field:
         keys = [
             Anchor(*key)
             for key, slots in self.slots.index("amount").items()
-            if all(each.span.line.index not in table and abs(each.printed.value) < target for each in slots)
+            if all(each.span.line.index not in table and abs(each.printed.value) <= target for each in slots)
             and slots[0].span.line.index > max(table, default=0)
         ]
         for size in (1, 2, 3):
