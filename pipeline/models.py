@@ -8,16 +8,23 @@ from pipeline.runs.models import Run, StageExecution
 from pipeline.tasks.models import Task
 
 __all__ = [
-    "Audit","GoldCase","Layout","LayoutKey","Outcome","Pause","Tally","Citation",
+    "Audit",
+    "Citation",
     "Decision",
     "Document",
     "EvidenceBinding",
     "Family",
     "FamilyMember",
+    "GoldCase",
+    "Layout",
+    "LayoutKey",
     "Materialization",
+    "Outcome",
+    "Pause",
     "Proposal",
     "Run",
     "StageExecution",
+    "Tally",
     "Task",
     "WorkItem",
 ]

@@ -78,14 +78,18 @@ def report() -> dict[str, Any]:
     bands, suppliers = rows("confidence", _band), _costliest()
     fields = rows("field", lambda key: pauses.title("invoice", key))
     return {
-        "overall": Row("", Tally(**{name: sum(getattr(each, name) for each in tallies["type"]) for name in COUNTERS})),
+        "overall": Row(
+            "", Tally(**{name: sum(getattr(each, name) for each in tallies["type"]) for name in COUNTERS})
+        ),
         "stages": rows("stage", lambda key: STAGES.get(key) or _words(key)),
         "types": rows("type", _words),
         "versions": rows("version", str),
         "fields": sorted(fields, key=lambda row: (-row.tally.wrong, -row.tally.asked)),
         "suppliers": suppliers,
         "bands": bands,
-        "pauses": [(each, pauses.describe(each)) for each in pauses.in_force().select_related("layout__counterparty")],
+        "pauses": [
+            (each, pauses.describe(each)) for each in pauses.in_force().select_related("layout__counterparty")
+        ],
         "charts": {
             "touchless": _series(weeks, touchless="Touchless", right="Checked values right"),
             "pace": _series(weeks, pace="Seconds per review"),

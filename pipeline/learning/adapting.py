@@ -12,7 +12,9 @@ PAUSED = "Spot checks found this field wrong too often, so it is asked until an 
 
 def adapt(reading: Reading) -> Reading:
     records = tallies.records(calibration.keys(reading.document_type, reading.layout))
-    fields = {name: _adapted(reading, name, records) if records else each for name, each in reading.fields.items()}
+    fields = {
+        name: _adapted(reading, name, records) if records else each for name, each in reading.fields.items()
+    }
     for name in pauses.fields(reading.document_type, reading.layout) & fields.keys():
         fields[name] = replace(fields[name], flagged=True, reasons=[*fields[name].reasons, PAUSED])
     return replace(reading, fields=fields)

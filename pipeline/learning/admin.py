@@ -48,7 +48,9 @@ class LayoutAdmin(RecordAdmin):
         actor = Actor.from_request(request)
         form = TemplateForm(templates.of(row), request.POST or None)
         if form.is_valid():
-            attempt(request, lambda: templates.edit(actor=actor, layout=row, template=form.edited), "It is saved.")
+            attempt(
+                request, lambda: templates.edit(actor=actor, layout=row, template=form.edited), "It is saved."
+            )
             return self.back_to(row)
         return self._show(request, row, form)
 
@@ -62,7 +64,9 @@ class LayoutAdmin(RecordAdmin):
         template, sample = templates.of(row), request.FILES.get("sample")
         try:
             Actor.from_request(request).require(Right.UPLOAD)
-            result = trial.run(template, trial.pages_of(sample.read()) if sample else pages.words(row.example))
+            result = trial.run(
+                template, trial.pages_of(sample.read()) if sample else pages.words(row.example)
+            )
         except Refused as refusal:
             messages.error(request, str(refusal))
             return self.back_to(row)
@@ -89,7 +93,9 @@ class AccuracyAdmin(RecordAdmin):
 
     def show(self, request: HttpRequest) -> HttpResponse:
         may_resume = Actor.from_request(request).may(Right.ADMINISTER)
-        return page(request, "pipeline/learning/accuracy.html", "Accuracy", may_resume=may_resume, **accuracy.report())
+        return page(
+            request, "pipeline/learning/accuracy.html", "Accuracy", may_resume=may_resume, **accuracy.report()
+        )
 
 
 @admin.register(Pause)

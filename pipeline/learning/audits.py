@@ -68,7 +68,9 @@ def _context(task: Task) -> dict[str, Any]:
     audit = _audit(task)
     assert audit.run.document is not None
     properties = Case(audit.run.document.item).type.properties
-    fields = display.fields(properties, {name: each for name, each in _fields(audit).items() if name in audit.fields})
+    fields = display.fields(
+        properties, {name: each for name, each in _fields(audit).items() if name in audit.fields}
+    )
     return {
         "viewer": display.viewer(audit.run.document, fields),
         "printed": [each for each in fields if not each.is_empty],
@@ -78,5 +80,9 @@ def _context(task: Task) -> dict[str, Any]:
 
 
 TASK_KIND = TaskKind(
-    sampling.KIND, requiring(fields="array"), {"confirm": _confirm}, context=_context, page="pipeline/learning/audit.html"
+    sampling.KIND,
+    requiring(fields="array"),
+    {"confirm": _confirm},
+    context=_context,
+    page="pipeline/learning/audit.html",
 )

@@ -45,7 +45,9 @@ def export(folder: Path) -> Counter[str]:
 def _write(folder: Path, case: Case, audited: list[str]) -> None:
     known = schemas.properties_for(case.type.name).keys() - {"document_type"}
     checked = {
-        name: each.value for name, each in case.fields.items() if name in known and (each.by_person or name in audited)
+        name: each.value
+        for name, each in case.fields.items()
+        if name in known and (each.by_person or name in audited)
     }
     artifact, name = case.document.artifact, str(case.item.id)
     suffix = Path(case.document.delivery.file_name).suffix.lower()

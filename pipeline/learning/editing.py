@@ -55,19 +55,27 @@ class TemplateForm(forms.Form):
         self.template = template
         properties = schemas.properties_for(template.document_type)
         self.schemas = {
-            name: each for name, each in properties.items() if each["x-kind"] != "table" and name != "document_type"
+            name: each
+            for name, each in properties.items()
+            if each["x-kind"] != "table" and name != "document_type"
         }
         for name, schema in self.schemas.items():
             way, text = shown(template.rules.get(name))
             fixed = name in (*ISSUER_NAMES, TAX_ID)
-            choices = [(each, WAYS[each]) for each in WAYS if each == way or (not fixed and self._allows(name, each))]
-            self.fields[f"{name}.way"] = forms.ChoiceField(label=schema["title"], choices=choices, initial=way)
+            choices = [
+                (each, WAYS[each]) for each in WAYS if each == way or (not fixed and self._allows(name, each))
+            ]
+            self.fields[f"{name}.way"] = forms.ChoiceField(
+                label=schema["title"], choices=choices, initial=way
+            )
             self.fields[f"{name}.text"] = forms.CharField(
                 initial=text, required=False, max_length=2000, disabled=name == TAX_ID
             )
             self.fields[f"{name}.text"].widget.attrs["aria-label"] = f"{schema['title']}: label or value"
         for heading, role in template.columns.items():
-            self.fields[f"column.{heading}"] = forms.ChoiceField(label=heading, choices=ROLES.items(), initial=role)
+            self.fields[f"column.{heading}"] = forms.ChoiceField(
+                label=heading, choices=ROLES.items(), initial=role
+            )
 
     def _allows(self, name: str, way: str) -> bool:
         """An amount, a date or a bank account is always read from the page."""
@@ -117,8 +125,15 @@ class TemplateForm(forms.Form):
             if value is None:
                 raise ValueError("Enter the value.")
             # The issuer is still recognised by what is printed, whatever it is called here.
-            return replace(before, usual=value, anchors=[], phrase=before.phrase if name in ISSUER_NAMES else squeeze(text))
-        labels = [" ".join(tokens_of(fold(each))[-LABEL_WORDS:]) for each in text.split(";") if skeleton(each)]
+            return replace(
+                before,
+                usual=value,
+                anchors=[],
+                phrase=before.phrase if name in ISSUER_NAMES else squeeze(text),
+            )
+        labels = [
+            " ".join(tokens_of(fold(each))[-LABEL_WORDS:]) for each in text.split(";") if skeleton(each)
+        ]
         if not labels:
             raise ValueError("Enter the label as it is printed.")
         ways = ("below",) if way == "below" else ("after", "right")

@@ -58,7 +58,9 @@ class Outcome(TenantModel):
     touchless = models.BooleanField(null=True, help_text="Null until it is first recorded.")
     seconds = models.FloatField(default=0, help_text="On the review screen.")
     is_example = models.BooleanField(default=False, help_text="A template has learned from it.")
-    counted = models.JSONField(default=list, help_text="Its share of the tallies, so that a recount replaces it.")
+    counted = models.JSONField(
+        default=list, help_text="Its share of the tallies, so that a recount replaces it."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(name="item_has_one_outcome", fields=["item"])]
@@ -77,7 +79,9 @@ class Tally(TenantModel):
     asked = models.IntegerField(default=0)
     checked = models.IntegerField(default=0)
     wrong = models.IntegerField(default=0)
-    expected = models.FloatField(default=0, help_text="How many of the checked should be wrong, by confidence.")
+    expected = models.FloatField(
+        default=0, help_text="How many of the checked should be wrong, by confidence."
+    )
     audited = models.IntegerField(default=0)
     audited_wrong = models.IntegerField(default=0)
 
@@ -130,5 +134,7 @@ class Pause(TenantModel):
 
     class Meta:
         indexes = [
-            models.Index(name="pauses_in_force", fields=["organization", "document_type"], condition=Q(ended_at=None))
+            models.Index(
+                name="pauses_in_force", fields=["organization", "document_type"], condition=Q(ended_at=None)
+            )
         ]

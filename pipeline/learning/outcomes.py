@@ -59,7 +59,13 @@ def _share(case: Case, outcome: Outcome, audited: Collection[str]) -> Share:
     ]
     for each in whole:
         seconds = outcome.seconds
-        share.add(*each, documents=1, touchless=int(bool(outcome.touchless)), reviews=int(seconds > 0), seconds=seconds)
+        share.add(
+            *each,
+            documents=1,
+            touchless=int(bool(outcome.touchless)),
+            reviews=int(seconds > 0),
+            seconds=seconds,
+        )
     looked_at = bool(audited) or any(each.by_person for each in case.fields.values())
     for (kind, name), standing in case.standings.items():
         if kind != Proposal.Type.FIELD:
@@ -67,7 +73,11 @@ def _share(case: Case, outcome: Outcome, audited: Collection[str]) -> Share:
         elif looked_at:
             wrong = _retyped(case) if name == TYPE else standing.corrected
             verdict = _verdict(standing, wrong=wrong, audited=name in audited)
-            for each in (*whole, ("field", name), ("stage", Proposal.Type.CLASSIFICATION if name == TYPE else kind)):
+            for each in (
+                *whole,
+                ("field", name),
+                ("stage", Proposal.Type.CLASSIFICATION if name == TYPE else kind),
+            ):
                 share.add(*each, **verdict)
             _calibrate(share, case, name, standing, checked=bool(verdict["checked"]))
     return share

@@ -49,7 +49,9 @@ def _reconsider(document_type: str, field: str, layout: UUID | None) -> None:
     last = Pause.objects.filter(document_type=document_type, field=field, layout=layout).order_by("id").last()
     if last and not last.ended_at:
         return
-    audits = Audit.objects.filter(document_type=document_type, fields__contains=[field], done_at__isnull=False)
+    audits = Audit.objects.filter(
+        document_type=document_type, fields__contains=[field], done_at__isnull=False
+    )
     audits = audits.filter(layout=str(layout)) if layout else audits
     audits = audits.filter(done_at__gt=last.ended_at) if last else audits
     latest = list(audits.order_by("-done_at")[: calibration.AUDIT_WINDOW])
@@ -57,7 +59,15 @@ def _reconsider(document_type: str, field: str, layout: UUID | None) -> None:
     # One template's fault does not stop a whole type. Documents with no template each count as a layout.
     spread = layout or len({each.layout or each.id for each in failed}) > 1
     if spread and calibration.has_fallen(len(latest), len(failed)):
-        _stop(Pause(document_type=document_type, field=field, layout_id=layout, audited=len(latest), wrong=len(failed)))
+        _stop(
+            Pause(
+                document_type=document_type,
+                field=field,
+                layout_id=layout,
+                audited=len(latest),
+                wrong=len(failed),
+            )
+        )
 
 
 def _stop(pause: Pause) -> None:
@@ -81,7 +91,9 @@ def resume(*, actor: Actor, pause: Pause) -> None:
 def _end(actor: Actor, pause: Pause) -> None:
     actor.require(Right.ADMINISTER)
     if in_force().filter(id=pause.id).update(ended_at=timezone.now()):
-        history.record(actor, "automation.resumed", f"resumed automation for {describe(pause)}", about=_about(pause))
+        history.record(
+            actor, "automation.resumed", f"resumed automation for {describe(pause)}", about=_about(pause)
+        )
 
 
 def _resume(answer: Answer) -> None:

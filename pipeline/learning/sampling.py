@@ -26,7 +26,10 @@ class AuditOptions(forms.Form):
 
 
 POLICY_TYPE = PolicyType(
-    "audit", "Spot checks", AuditOptions, about="How much of what was accepted with no person is checked afterwards."
+    "audit",
+    "Spot checks",
+    AuditOptions,
+    about="How much of what was accepted with no person is checked afterwards.",
 )
 
 
@@ -45,7 +48,12 @@ def sample(case: Case) -> None:
     )
     choices = [Choice("confirm", "The values are right", proposed=True)]
     standalone.ask(
-        Question(KIND, "Spot check of accepted values", choices, key=str(audit.id), payload={"fields": unseen}),
+        Question(
+            KIND, "Spot check of accepted values", choices, key=str(audit.id), payload={"fields": unseen}
+        ),
         origin=item.id,
-        **{name: getattr(item, name) for name in ("document_type", "counterparty_name", "number", "total", "currency")},
+        **{
+            name: getattr(item, name)
+            for name in ("document_type", "counterparty_name", "number", "total", "currency")
+        },
     )

@@ -36,7 +36,9 @@ class Share:
                 row = self.rows[dimension, key, field]
                 row[name] = row.get(name, 0) + amount
 
-    def calibrate(self, document_type: str, layout: str, name: str, field: FieldReading, *, wrong: bool) -> None:
+    def calibrate(
+        self, document_type: str, layout: str, name: str, field: FieldReading, *, wrong: bool
+    ) -> None:
         if family := calibration.family(name, field):
             for each in calibration.slices(family, document_type, layout, name):
                 self.add(*each, checked=1, wrong=wrong, expected=1 - calibration.prior(field))
@@ -68,4 +70,6 @@ class Share:
 
 def records(keys: tuple[str, ...]) -> dict[Slice, Record]:
     rows = Tally.objects.filter(dimension__in=calibration.FAMILIES, key__in=keys)
-    return {row[:3]: Record(*row[3:]) for row in rows.values_list("dimension", "key", "field", *Record._fields)}
+    return {
+        row[:3]: Record(*row[3:]) for row in rows.values_list("dimension", "key", "field", *Record._fields)
+    }

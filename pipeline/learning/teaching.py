@@ -70,11 +70,18 @@ def _teach(case: Case, issuer: Party, pages: list[Page], unaided: Reading) -> No
 
 def _layout(case: Case, issuer: Party, pages: list[Page]) -> Layout | None:
     """The issuer's layout that this document is in. One that no longer fits is kept for its older kind."""
-    theirs = Layout.objects.filter(counterparty__in=Party.objects.filter(merged_into=issuer)) | issuer.layouts.all()
-    layouts = {str(each.id): each for each in theirs.filter(document_type=case.type.name).select_related("policy")}
+    theirs = (
+        Layout.objects.filter(counterparty__in=Party.objects.filter(merged_into=issuer))
+        | issuer.layouts.all()
+    )
+    layouts = {
+        str(each.id): each for each in theirs.filter(document_type=case.type.name).select_related("policy")
+    }
     fittings = recalling.candidates(pages, lambda _: map(templates.of, layouts.values()))
     fitting = {each.template.key for each in fittings if not each.misfit} | {case.document.layout}
-    return max((layouts[key] for key in fitting & layouts.keys()), key=lambda each: each.policy.version, default=None)
+    return max(
+        (layouts[key] for key in fitting & layouts.keys()), key=lambda each: each.policy.version, default=None
+    )
 
 
 def _reads_right(template: Template, pages: list[Page], unaided: Reading, values: dict[str, Any]) -> bool:

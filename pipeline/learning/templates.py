@@ -63,7 +63,9 @@ def store(actor: Actor, layout: Layout, template: Template, *, enabled: bool, di
         actor=actor,
         policy_type=POLICY_TYPE.name,
         definition={"enabled": enabled, "template": template.as_json()},
-        scope=Scope(counterparty_id=layout.counterparty_id, document_type=layout.document_type, layout=str(layout.id)),
+        scope=Scope(
+            counterparty_id=layout.counterparty_id, document_type=layout.document_type, layout=str(layout.id)
+        ),
         sentence=f"{did} the template for its {layout.document_type.replace('_', ' ')}s",
     )
     layout.misfits, layout.misfit = 0, ""

@@ -41,7 +41,11 @@ def run(template: Template, pages: list[Page]) -> dict[str, Any]:
     if reading.misfit:
         fault = f"The template does not fit. {reading.misfit[1]}"
     else:
-        fault = "" if reading.layout else "It is not this supplier's, or not of this type, so the template is not used."
+        fault = (
+            ""
+            if reading.layout
+            else "It is not this supplier's, or not of this type, so the template is not used."
+        )
     properties = schemas.properties_for(reading.document_type)
     rows = [
         (properties[name]["title"], _result(unaided.fields.get(name)), _result(field))
@@ -59,5 +63,7 @@ def _result(field: FieldReading | None) -> Result:
         return Result("", [])
     if isinstance(field.value, list):
         amounts = [str(row["amount"]) for row in field.value]
-        return Result(", ".join(amounts[:8]) + (f" and {len(amounts) - 8} more" if amounts[8:] else ""), field.reasons)
+        return Result(
+            ", ".join(amounts[:8]) + (f" and {len(amounts) - 8} more" if amounts[8:] else ""), field.reasons
+        )
     return Result(as_text(field.value), field.reasons)

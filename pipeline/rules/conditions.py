@@ -41,7 +41,10 @@ def _parties_named(text: str) -> Names:
 
 def _layout_names(ids: Collection[str]) -> Names:
     with suppress(ValidationError):
-        return {str(each.id): str(each) for each in Layout.objects.filter(id__in=ids).select_related("counterparty")}
+        return {
+            str(each.id): str(each)
+            for each in Layout.objects.filter(id__in=ids).select_related("counterparty")
+        }
     return {}
 
 

@@ -9,7 +9,6 @@ from aradus.outbox import events
 from aradus.outbox.events import Payload
 from aradus.records import audit
 from aradus.tenancy.actors import WORKER
-from identity import queries as identity
 from intake import files
 from pipeline.catalog import queries as catalog
 from pipeline.documents import pages

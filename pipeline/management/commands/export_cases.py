@@ -22,4 +22,6 @@ class Command(TenantCommand):
         except OSError as error:
             raise CommandError(f"Cannot write to {folder}: {error.strerror}.") from error
         self.stdout.write(f"Evaluation cases: {written['']}, in {folder}")
-        self.stdout.write(f"Examples that templates learned from: {written[cases.EXAMPLES]}, in {folder / cases.EXAMPLES}")
+        self.stdout.write(
+            f"Examples that templates learned from: {written[cases.EXAMPLES]}, in {folder / cases.EXAMPLES}"
+        )

@@ -38,7 +38,9 @@ class KnownLines(Lines):
         ends = [each.first for each in self.headings[1:]] + [len(sheet.lines)]
         for heading, end in zip(self.headings, ends, strict=False):
             end = min([end, *(index for index in sums if index > heading.last)])
-            end = next((n for n in range(heading.last + 1, end) if _heads(slots, sheet.lines[n], wording)), end)
+            end = next(
+                (n for n in range(heading.last + 1, end) if _heads(slots, sheet.lines[n], wording)), end
+            )
             lines = [each for each in sheet.lines[heading.last + 1 : end] if not _fixed(slots, each, wording)]
             for row in _rows(sheet, heading, lines):
                 amount = row.figures["amount"].number.value
@@ -58,7 +60,9 @@ def _lexicon(columns: tuple[tuple[str, str], ...]) -> vocabulary.Lexicon:
 
 def _heads(slots: Slots, line: Line, wording: set[str]) -> bool:
     """The heading of another table, such as the taxes by rate."""
-    return len(line.phrases) > 2 and not slots.sheet.numbers[line.index] and slots.words(line.whole()) <= wording
+    return (
+        len(line.phrases) > 2 and not slots.sheet.numbers[line.index] and slots.words(line.whole()) <= wording
+    )
 
 
 def _fixed(slots: Slots, line: Line, wording: set[str]) -> bool:
@@ -126,7 +130,9 @@ def learn_columns(sheet: Sheet, placed: list[tuple[Json, Line]]) -> Iterator[dic
                 yield {each.words: roles[each] for each in heading.columns} | named
 
 
-def _roles(sheet: Sheet, heading: tables.Heading, placed: list[tuple[Json, Line]]) -> dict[tables.Column, str]:
+def _roles(
+    sheet: Sheet, heading: tables.Heading, placed: list[tuple[Json, Line]]
+) -> dict[tables.Column, str]:
     roles: dict[tables.Column, str] = {}
     for name in (*FIGURES, *TEXTS):
         cells = ({heading.column_of(each) for each in _cells(sheet, line, name, row)} for row, line in placed)
