@@ -6,6 +6,7 @@ from aradus.outbox.models import Queue
 from pipeline.catalog import registrations as catalog  # noqa: F401
 from pipeline.documents.types import DocumentType, Headline, document_types
 from pipeline.inbox import triage
+from pipeline.learning import registrations as learning  # noqa: F401
 from pipeline.notations import DATE, NUMBER
 from pipeline.parties import registrations as parties  # noqa: F401
 from pipeline.review import operations as review
