@@ -7,8 +7,9 @@ from typing import NamedTuple
 from pipeline.reading.confidence import calibrator
 from pipeline.reading.results import FieldReading
 
-PRIOR_ERRORS = 0.5
-"""A broader slice counts for as much as this many expected errors of a narrower one."""
+PRIOR_ERRORS = (5.0, 5.0, 0.5, 0.5)
+"""For each of the `slices`: the one around it counts as this many expected errors. One field's errors say
+much about that field, and little about the others."""
 LEAST_TO_LIFT = 30
 """Checks of one field that it takes before unsure values of it may be accepted."""
 PROMISED = 0.995
@@ -62,9 +63,9 @@ def slices(of_family: str, document_type: str, layout: str, name: str) -> Iterat
 def error_factor(records: list[Record]) -> float:
     """Errors found for each one expected. Every slice starts from the one around it, and counts only once."""
     factor = 1.0
-    for record, inner in zip(records, [*records[1:], Record()], strict=True):
+    for record, inner, weight in zip(records, [*records[1:], Record()], PRIOR_ERRORS, strict=True):
         wrong, expected = record.wrong - inner.wrong, max(record.expected - inner.expected, 0)
-        factor = (wrong + PRIOR_ERRORS * factor) / (expected + PRIOR_ERRORS)
+        factor = (wrong + weight * factor) / (expected + weight)
     return factor
 
 

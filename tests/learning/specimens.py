@@ -2,6 +2,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from pipeline.reading.synthetic import Layout, Line, Paper, render
+from pipeline.reading.synthetic.content import SUPPLIER
 from tests.support import series
 
 ODD = Layout(made_up_labels=True)
@@ -24,4 +25,6 @@ def reviewed(office, serial, layout=ODD):
 
 def plain(office, serial):
     """Takes in an invoice that the reader is sure of."""
-    return office.take_in(invoice(serial, Layout())[0])
+    return office.take_in(
+        invoice(serial, Layout(), supplier=replace(SUPPLIER, email="bills@alderpackaging.example"))[0]
+    )

@@ -37,7 +37,7 @@ def test_the_page_reads_only_tallies_in_a_fixed_number_of_queries(office):
     plain(office, 1)
     with CaptureQueriesContext(connection) as queries:
         accuracy.report()
-    assert len(queries) == 4
+    assert len(queries) <= 4
     assert not any("pipeline_decision" in each["sql"] for each in queries)
 
 

@@ -51,7 +51,7 @@ def test_the_flag_follows_the_organizations_record(field, records, flagged):
 
 def test_evidence_counts_once_however_many_slices_hold_it():
     seen = record(SURE, 8, 2)
-    assert calibration.error_factor([seen] * 4) == pytest.approx(calibration.error_factor([seen]))
+    assert calibration.error_factor([seen] * 4) == pytest.approx((2 + 0.5) / (seen.expected + 0.5))
 
 
 def test_no_record_changes_a_value_that_breaks_a_rule():

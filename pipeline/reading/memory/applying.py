@@ -18,7 +18,7 @@ from pipeline.reading.memory.slots import skeleton
 from pipeline.reading.memory.template import ACCOUNT, ISSUER_NAMES, Rule
 from pipeline.reading.results import Alternative, FieldReading, Reading
 
-CONFIDENCE = 0.997
+CONFIDENCE = 0.998
 """The prior for a value that a template finds. Each organization's own corrections and audits adjust it."""
 SUMS = ("subtotal", "discount", "charges", "tax", "rounding", "total")
 MOST_COMBINATIONS = 200
@@ -78,7 +78,9 @@ class Application:
         if kind in CHOICES:
             return self._choice(name, rule)
         if kind == "table":
-            return self._table(name, tables.tax_lines(self.fitting.slots, rule)) if rule.anchors else own
+            if rule.anchors:
+                return self._table(name, tables.tax_lines(self.fitting.slots, rule))
+            return own if own.value else self._confirmed(own)
         if rule.usual is not None:
             found = self.fitting.usual(name, rule)
             if name in ISSUER_NAMES:
@@ -212,14 +214,16 @@ class Application:
         name = "line_items"
         own, known = self.own[name], self._table(name, self.fitting.lines.finding())
         data = self._data()
-        if known is own or name in checks.problems(data | {name: known.value}):
+        known_fails, own_fails = (name in checks.problems(data | {name: each.value}) for each in (known, own))
+        if known is own or (known_fails and own.value and not own_fails):
             # The reader's table stands, and is as sure as its sums if a person has confirmed one before.
             proved = own.value and not self._erred(name) and own.signals.get("multiplies") == 1
             return self._confirmed(own) if proved else own
         agreed = tables.numbers_of(own.value) == tables.numbers_of(known.value)
         if own.flagged or self._erred(name):
             return known
-        return own if agreed else flag(known, "The layout's template and the reader find different lines.")
+        different = "The layout's template and the reader find different lines."
+        return self._confirmed(own) if agreed else flag(known, different)
 
     def _confirmed(self, own: FieldReading) -> FieldReading:
         if set(own.reasons if own.signals.get("doubted") else ()) - set(

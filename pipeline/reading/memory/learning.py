@@ -98,7 +98,12 @@ def _constant(page: Fitting, name: str, value: str) -> Rule | None:
         return Rule(usual=value) if name in ISSUER_NAMES else None
     phrase = min(spans, key=lambda each: len(each.phrase.text) > len(each.text) + 1).phrase
     place = recognition.place_of(phrase) if page.properties[name]["x-kind"] == "name" else None
-    return Rule(usual=value, phrase=squeeze(phrase.text), place=place)
+    return Rule(
+        usual=value,
+        phrase=squeeze(phrase.text),
+        place=place,
+        over=recognition.words_over(page.phrases, phrase),
+    )
 
 
 def _identify(template: Template, page: Fitting, earlier: Template) -> bool:

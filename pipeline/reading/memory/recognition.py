@@ -6,12 +6,13 @@ from difflib import SequenceMatcher
 
 from pipeline.reading.layout.lines import Line, Span
 from pipeline.reading.layout.sheet import END_LINES
+from pipeline.reading.memory.slots import skeleton
 from pipeline.reading.memory.template import ISSUER_NAMES, TAX_ID, Rule, Template
 from pipeline.reading.values import names
 from pipeline.reading.values.folding import squeeze
 
-NEAR = (0.06, 0.08)
-"""How far a name may move across and down the page. Further off it names another party to the deal."""
+UNMOVED, NEAR = (0.025, 0.025), (0.08, 0.15)
+"""Across and down the page. A name that has moved must keep its caption, or it names another party to the deal."""
 MISREAD = 0.8
 LONGEST_KEY = 60
 
@@ -44,17 +45,33 @@ def printing(phrases: list[Span], value: str) -> Iterator[Span]:
                 yield phrase.part(*match.span())
 
 
+def words_over(phrases: list[Span], phrase: Span) -> str:
+    above = [
+        each
+        for each in phrases
+        if each.line.page is phrase.line.page
+        and 0 < phrase.middle - each.middle < 3 * phrase.size
+        and each.overlap(phrase) > 0
+    ]
+    return skeleton(above[-1].text) if above else ""
+
+
 def in_place(phrases: list[Span], rule: Rule, *, misread: bool = False) -> Span | None:
     """The phrase that prints a rule's usual value where it always stood."""
     for phrase in phrases:
-        if rule.place and any(
-            abs(a - b) > most for a, b, most in zip(place_of(phrase), rule.place, NEAR, strict=True)
-        ):
-            continue
-        text = squeeze(phrase.text)
-        if text == rule.phrase or (misread and SequenceMatcher(None, text, rule.phrase).ratio() >= MISREAD):
-            return phrase
+        if _within(phrase, rule, NEAR):
+            text = squeeze(phrase.text)
+            same = text == rule.phrase or (
+                misread and SequenceMatcher(None, text, rule.phrase).ratio() >= MISREAD
+            )
+            if same and (_within(phrase, rule, UNMOVED) or words_over(phrases, phrase) == rule.over):
+                return phrase
     return None
+
+
+def _within(phrase: Span, rule: Rule, reach: tuple[float, float]) -> bool:
+    pairs = zip(place_of(phrase), rule.place or place_of(phrase), reach, strict=True)
+    return all(abs(now - before) <= most for now, before, most in pairs)
 
 
 def issuer_rule(template: Template) -> Rule:

@@ -37,6 +37,8 @@ class Rule:
     phrase: str = ""
     """The squeezed phrase that printed the usual value."""
     place: tuple[float, float] | None = None
+    over: str = ""
+    """The words above that phrase."""
 
     @property
     def absent(self) -> bool:

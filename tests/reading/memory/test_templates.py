@@ -89,7 +89,7 @@ def test_taxes_at_several_rates_are_added_after_one_rate_was_taught(template):
 
 
 def test_the_order_of_day_and_month_is_remembered():
-    layout = replace(ODD, notation=Notation(dates="{month:02}/{day:02}/{year}"))
+    layout = replace(ODD, notation=Notation(dates="MM/dd/yyyy"))
     paper = replace(NEXT, date=date(2026, 4, 5), due_date=date(2026, 5, 6))
     field = read(paper, taught(layout=layout), layout=layout).fields["invoice_date"]
     assert (field.value, field.flagged) == ("2026-04-05", False)
@@ -162,7 +162,7 @@ def test_sums_are_still_checked_and_never_mended(misprint, tax_rate):
     ("changes", "field"),
     [
         ({"shipment_reference": "SH-20481"}, "shipment_reference"),
-        ({"prepaid": 50}, "prepaid_amount"),
+        ({"cash_rounding": "0.05"}, "rounding"),
         ({"discount": 5}, "discount"),
     ],
 )
