@@ -23,7 +23,6 @@ os.environ.pop("DATABASE_URL", None)
 os.environ.update(ARADUS_HOME=HOME.name, DJANGO_SETTINGS_MODULE="aradus.settings")
 django.setup()
 
-from django.db import connection  # noqa: E402
 
 from aradus.runtime import database  # noqa: E402
 from identity import operations as identity  # noqa: E402
@@ -121,6 +120,7 @@ def speed() -> None:
         keys = set(islice(LayoutKey.objects.values_list("key", flat=True), 1)) | set(map(str, range(150)))
         print(f"looking a template up: {median_ms([lambda: templates.recall(keys)] * 30)}")
     client = office.console()
+    client.defaults["SERVER_NAME"] = "localhost"
     for address in ("/pipeline/tally/", "/pipeline/layout/"):
         assert client.get(address).status_code == 200
         print(f"{address}: {median_ms([lambda address=address: client.get(address)] * 20)}")
@@ -137,7 +137,7 @@ def main() -> None:
     parser.add_argument("--part", choices=["tune", "check"])
     parser.add_argument("--speed", action="store_true")
     options = parser.parse_args()
-    with DATABASE:
+    with database.running():
         if options.speed:
             speed()
         elif options.cases:
@@ -145,7 +145,6 @@ def main() -> None:
         else:
             recipe = {"made_up_labels": not options.known_labels, "scans": options.scans}
             measure(series.generated(options.suppliers, options.length, options.seed, **recipe))
-        connection.close()
 
 
 if __name__ == "__main__":
