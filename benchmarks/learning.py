@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -50,7 +51,7 @@ def labelled_series(folder: Path, part: str | None) -> list[list[tuple]]:
     return [files for files in groups.values() if len(files) > 1]
 
 
-def measure(all_series) -> None:
+def measure(all_series: Iterable[list[tuple]]) -> None:
     taught, unaided = Office(), Office()
     results = {"with no review": [], "after one review": []}
     for number, files in enumerate(all_series):
@@ -72,7 +73,7 @@ def measure(all_series) -> None:
         )
 
 
-def median_ms(jobs, clock=time.perf_counter) -> str:
+def median_ms(jobs: Iterable[Callable[[], object]], clock: Callable[[], float] = time.perf_counter) -> str:
     times = []
     for job in jobs:
         start = clock()

@@ -11,6 +11,7 @@ from pipeline.learning.models import Audit, Outcome
 from pipeline.learning.tallies import Share
 from pipeline.proposals.models import Proposal
 from pipeline.proposals.standing import Standing
+from pipeline.reading.results import FieldReading
 from pipeline.runs.case import Case
 from pipeline.tasks.models import Task
 
@@ -106,8 +107,10 @@ def _verdict(standing: Standing, *, wrong: bool, audited: bool) -> dict[str, flo
 
 def _calibrate(share: Share, case: Case, name: str, standing: Standing, *, checked: bool) -> None:
     """Accepted values that a reviewer left alone count as right, or only their errors would ever count."""
-    proposed = Standing(standing.proposal).as_reading()
-    proposed.signals = standing.proposal.features.get("signals", {})
+    proposal = standing.proposal
+    proposed = FieldReading(
+        proposal.proposed, proposal.confidence or 0.0, False, signals=proposal.features.get("signals", {})
+    )
     share.calibrate(case.type.name, case.document.layout, name, proposed, wrong=standing.corrected)
     if checked:
         share.band(proposed.confidence, wrong=standing.corrected)

@@ -47,7 +47,7 @@ def _issuer(case: Case) -> Party | None:
     if scope.counterparty_id and scope.counterparty_role == PartyRole.Role.SUPPLIER:
         return Party.objects.get(id=scope.counterparty_id)
     name = next(filter(None, map(values.get, ISSUER_NAMES)), "")
-    return resolve(Mention(name, values.get(TAX_ID) or "")).party
+    return resolve(Mention(name, values.get(TAX_ID) or "")).record
 
 
 @transaction.atomic

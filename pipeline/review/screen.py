@@ -17,6 +17,7 @@ from aradus.tenancy.actors import Actor, Right
 from identity import queries as identity
 from pipeline.inbox import queries as inbox
 from pipeline.inbox.models import WorkItem
+from pipeline.learning import outcomes
 from pipeline.records import queries as records
 from pipeline.review import changes, checking, comments, crops, display, entry, operations, posted
 from pipeline.runs import advancing
@@ -61,6 +62,7 @@ def _submit(request: HttpRequest, case: Case) -> dict[str, Any]:
     except Refused as refusal:
         said = changes.since(case, form["seen"]) if refusal.code == "stale" and "seen" in form else []
         return {"refused": refusal.code, "message": str(refusal), "fields": refusal.fields, "changes": said}
+    outcomes.add_seconds(item.id, form.get("seconds", ""))
     advancing.advance_now(item.id)
     return _onward(request, WorkItem.objects.get(id=item.id), was_recorded="correcting" in form)
 

@@ -177,8 +177,9 @@ def test_raw_sql_reaches_nothing_of_another_organization(offices):
         assert sql(f"SELECT id FROM {table}") == []
     with second.entered():
         for table in TENANT_TABLES:
-            assert sql(f"SELECT id FROM {table}") == []
-            assert sql(f"DELETE FROM {table}") == 0
+            others = f"FROM {table} WHERE organization_id <> '{second.organization.id}'"
+            assert sql(f"SELECT id {others}") == []
+            assert sql(f"DELETE {others}") == 0
         with pytest.raises(ProgrammingError, match="row-level security"):
             sql(
                 "INSERT INTO aradus_businessobject (id, organization_id, object_type) VALUES (%s, %s, '')",

@@ -160,13 +160,18 @@ class Application:
             yield option.doubt
         if agreed and own.signals.get("doubted"):
             fresh = (each for each in own.reasons if skeleton(each) not in self.template.dismissed)
-            yield from (each for each in fresh if each not in self._own_problems.get(name, ()))
+            yield from (each for each in fresh if not self._is_explained(name, each))
         if not (agreed or own.flagged) and self._is_rival(name):
             yield "The layout's template and the page's own labels give different values."
         # Sums prove each other, and a remembered value is not taken from the print.
         checked = name in SUMS or self.template.rules.get(name, Rule()).usual
         if option.span and not checked and min(word.confidence for word in option.span.words) < LEGIBLE:
             yield "The print is hard to read here."
+
+    def _is_explained(self, name: str, doubt: str) -> bool:
+        """Sums are checked again, and a number that the reader took for another document's may be this one's."""
+        numbers = [each.value for each in self.fitting.options.get("invoice_number", ())]
+        return doubt in self._own_problems.get(name, ()) or (len(numbers) == 1 and f" {numbers[0]}:" in doubt)
 
     def _written(self, name: str, value: Any) -> Any:
         currency = self.fields["currency"].value if "currency" in self.fields else None
@@ -220,7 +225,7 @@ class Application:
             proved = own.value and not self._erred(name) and own.signals.get("multiplies") == 1
             return self._confirmed(own) if proved else own
         agreed = tables.numbers_of(own.value) == tables.numbers_of(known.value)
-        if own.flagged or self._erred(name):
+        if own.flagged or self._erred(name) or (agreed and not own.signals.get("headed")):
             return known
         different = "The layout's template and the reader find different lines."
         return self._confirmed(own) if agreed else flag(known, different)

@@ -19,6 +19,7 @@ from pipeline.reading.values.folding import squeeze
 
 Json = dict[str, Any]
 FIGURES = ("amount", "unit_price", "quantity", "tax", "tax_rate", "discount")
+RATES = ("tax_rate", "discount")
 TEXTS = ("description", "sku", "unit")
 IGNORED = "other"
 ROLES = (*TEXTS, *FIGURES, "position", IGNORED)
@@ -117,7 +118,9 @@ def row_lines(sheet: Sheet, rows: list[Json]) -> list[tuple[Json, Line]]:
 
 def learn_columns(sheet: Sheet, placed: list[tuple[Json, Line]]) -> Iterator[dict[str, str]]:
     """For each line above the first row that could be the heading: what stands under its phrases."""
-    first = placed[0][1].index if placed else 0
+    if all(price == quantity is not None for _, price, quantity in numbers_of([row for row, _ in placed])):
+        return  # Nothing tells the quantity's column from the price's.
+    first = placed[0][1].index
     above = [each for each in reversed(sheet.lines[max(first - 5, 0) : first]) if len(each.phrases) > 1]
     for line in sorted(above, key=lambda each: -len(each.phrases)):
         columns = [tables.Column(each.x0, each.x1, skeleton(each.text)) for each in line.phrases]
@@ -149,7 +152,8 @@ def _cells(sheet: Sheet, line: Line, name: str, row: Json) -> list[Span]:
     if not (value := row.get(name)):
         return []
     if name in FIGURES:
-        return [each.span for each in sheet.numbers[line.index] if abs(each.number.value) == _number(value)]
+        printed = (each for each in sheet.numbers[line.index] if name in RATES or not each.number.percent)
+        return [each.span for each in printed if abs(each.number.value) == _number(value)]
     around = sheet.lines[max(line.index - 1, 0) : line.index + 2] if name == "description" else [line]
     parts = [each for near in around for each in near.phrases if squeeze(each.text) in squeeze(value)]
     return sorted((each for each in parts if squeeze(each.text)), key=lambda each: len(each.text))[-1:]

@@ -15,6 +15,7 @@ import { Walk } from "./walk.js";
 export class Desk {
   #edits = 0;
   #insistedOn = null;
+  #shownAt = performance.now();
   #busy = false;
   #closed = false;
 
@@ -195,6 +196,7 @@ export class Desk {
     const { version, seen } = this.state;
     const edits = this.#edits;
     const parts = { version, seen, values: this.#entered("value"), places: this.#entered("place") };
+    parts.seconds = ((performance.now() - this.#shownAt) / 1000).toFixed(1);
     if (this.#insistedOn === edits) parts.despite_checks = "";
     const answer = await this.server.json("", parts, new FormData(this.form, submitter));
     if (!answer) return;
