@@ -43,6 +43,10 @@ class Migration(migrations.Migration):
                     "pages",
                     models.JSONField(help_text="Each page's number, upright width and height, and turn."),
                 ),
+                (
+                    "layout",
+                    models.CharField(blank=True, help_text="The id of the layout whose template read it."),
+                ),
                 ("superseded_at", models.DateTimeField(null=True)),
                 (
                     "artifact",
@@ -136,6 +140,136 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="members",
                         to="pipeline.family",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="GoldCase",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("content_hash", models.CharField()),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Layout",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("document_type", models.CharField()),
+                (
+                    "misfits",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Documents in a row that it did not fit."
+                    ),
+                ),
+                ("misfit", models.CharField(blank=True, help_text="Why it did not fit the last of them.")),
+                (
+                    "counterparty",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="layouts",
+                        to="identity.party",
+                    ),
+                ),
+                (
+                    "example",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        help_text="The last one that taught it.",
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="pipeline.document",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "policy",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.policy",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "template",
+            },
+        ),
+        migrations.CreateModel(
+            name="LayoutKey",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("key", models.CharField()),
+                (
+                    "layout",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="keys",
+                        to="pipeline.layout",
                     ),
                 ),
                 (
@@ -261,6 +395,49 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="bindings",
                         to="pipeline.materialization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Pause",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("document_type", models.CharField()),
+                ("field", models.CharField()),
+                ("audited", models.PositiveIntegerField()),
+                ("wrong", models.PositiveIntegerField()),
+                ("ended_at", models.DateTimeField(null=True)),
+                (
+                    "layout",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        help_text="Null for all.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="pipeline.layout",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
                     ),
                 ),
             ],
@@ -432,6 +609,55 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Audit",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("document_type", models.CharField()),
+                ("layout", models.CharField(blank=True)),
+                (
+                    "fields",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None),
+                ),
+                (
+                    "wrong",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(), default=list, size=None
+                    ),
+                ),
+                ("done_at", models.DateTimeField(null=True)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "run",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="pipeline.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="StageExecution",
             fields=[
                 (
@@ -469,6 +695,53 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("dimension", models.CharField()),
+                ("key", models.CharField(blank=True)),
+                ("field", models.CharField(blank=True)),
+                ("documents", models.IntegerField(default=0)),
+                ("touchless", models.IntegerField(default=0)),
+                ("reviews", models.IntegerField(default=0)),
+                ("seconds", models.FloatField(default=0)),
+                ("asked", models.IntegerField(default=0)),
+                ("checked", models.IntegerField(default=0)),
+                ("wrong", models.IntegerField(default=0)),
+                (
+                    "expected",
+                    models.FloatField(
+                        default=0, help_text="How many of the checked should be wrong, by confidence."
+                    ),
+                ),
+                ("audited", models.IntegerField(default=0)),
+                ("audited_wrong", models.IntegerField(default=0)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "accuracy",
+            },
         ),
         migrations.CreateModel(
             name="Task",
@@ -790,6 +1063,54 @@ class Migration(migrations.Migration):
                 to="pipeline.workitem",
             ),
         ),
+        migrations.CreateModel(
+            name="Outcome",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("touchless", models.BooleanField(help_text="Null until it is first recorded.", null=True)),
+                ("seconds", models.FloatField(default=0, help_text="On the review screen.")),
+                (
+                    "is_example",
+                    models.BooleanField(default=False, help_text="A template has learned from it."),
+                ),
+                (
+                    "counted",
+                    models.JSONField(
+                        default=list, help_text="Its share of the tallies, so that a recount replaces it."
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "item",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="pipeline.workitem",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="document",
             name="item",
@@ -890,6 +1211,18 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="goldcase",
+            constraint=models.UniqueConstraint(
+                fields=("organization", "content_hash"), name="gold_case_counts_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="layoutkey",
+            constraint=models.UniqueConstraint(
+                fields=("organization", "key", "layout"), name="layout_has_a_key_once"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="evidencebinding",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("superseded_at", None)),
@@ -903,6 +1236,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("superseded_at", None), ("is_primary", True)),
                 fields=("document", "object_type", "kind"),
                 name="document_has_one_primary_record_of_a_type",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="pause",
+            index=models.Index(
+                condition=models.Q(("ended_at", None)),
+                fields=["organization", "document_type"],
+                name="pauses_in_force",
             ),
         ),
         migrations.AddConstraint(
@@ -944,12 +1285,26 @@ class Migration(migrations.Migration):
                 fields=("document", "target_type", "sequence"), name="document_is_materialized_in_sequence"
             ),
         ),
+        migrations.AddIndex(
+            model_name="audit",
+            index=models.Index(fields=["organization", "document_type", "done_at"], name="audits_by_type"),
+        ),
+        migrations.AddConstraint(
+            model_name="audit",
+            constraint=models.UniqueConstraint(fields=("run",), name="run_is_audited_once"),
+        ),
         migrations.AddConstraint(
             model_name="stageexecution",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("succeeded", True)),
                 fields=("run", "stage", "input_digest"),
                 name="stage_succeeds_once_for_an_input",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="tally",
+            constraint=models.UniqueConstraint(
+                fields=("organization", "dimension", "key", "field"), name="slice_has_one_tally"
             ),
         ),
         migrations.AddConstraint(
@@ -1054,6 +1409,10 @@ class Migration(migrations.Migration):
                 ),
                 name="resolved_task_has_a_resolution",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="outcome",
+            constraint=models.UniqueConstraint(fields=("item",), name="item_has_one_outcome"),
         ),
         migrations.AddConstraint(
             model_name="document",
