@@ -4,12 +4,15 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from aradus import locks
 from aradus.errors import Forbidden
+from aradus.imports.bulk import Writes
 from aradus.models import AuditEvent, Event, Import
 from identity.models import Alias, BankAccount, Party, Product, Token
 from identity.resolution import Mention, resolve
 from pipeline.reading.synthetic.content import BUYER, SUPPLIER
 from settlement.models import Bill
+from tests.support import races
 from tests.support.importing import causes, imported
 from tests.support.office import pdf
 
@@ -184,3 +187,13 @@ def test_the_command_has_a_dry_run_and_names_bad_rows(offices, tmp_path):
     assert run() == (said.format("Imported"), 1, 1)
     with offices[1].entered():
         assert not Party.objects.exists()
+
+
+@pytest.mark.parametrize(("locked", "parties"), [(True, 1), (False, 2)], ids=["locked", "control"])
+def test_one_file_imported_twice_at_once_makes_each_party_once(offices, monkeypatch, locked, parties):
+    races.meet_before(monkeypatch, Writes, "save")
+    if not locked:
+        monkeypatch.setattr(locks, "hold", lambda *name: None)
+    races.together(offices[0], *[lambda: imported(offices[0], "parties", "name\nAcme")] * 2)
+    with offices[0].entered():
+        assert Party.objects.count() == parties
