@@ -23,9 +23,8 @@ class Writes:
 
     def __init__(self, actor: Actor, *models: Model) -> None:
         self._signature = actor.signature
-        self._new: dict[Model, dict[UUID, Values]] = {
-            each: {} for each in (BusinessObject, *models, AuditEvent)
-        }
+        in_order: list[Model] = [BusinessObject, *models, AuditEvent]
+        self._new: dict[Model, dict[UUID, Values]] = {each: {} for each in in_order}
         self._changes: dict[tuple[Model, str], dict[UUID, Any]] = defaultdict(dict)
         self._ids = count(uuid7().int)
         self.count = 0
