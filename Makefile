@@ -8,7 +8,7 @@ install:
 	@bash scripts/setup.sh run
 
 run: install
-	@exec .venv/bin/aradus serve $(ARGS)
+	@exec .venv/bin/aradus serve --demo=first-start $(ARGS)
 
 test:
 	@bash scripts/setup.sh dev

@@ -1,7 +1,22 @@
+from django.conf import settings
+
+from aradus import notices
+from aradus.console.home import FirstStep, first_steps
 from aradus.console.navigation import MenuItem, menu
+from aradus.outbox.clock import Recurring, recurring
+from aradus.outbox.events import Subscriber, subscribers
+from aradus.outbox.models import Queue
+from aradus.tenancy import members
 from aradus.tenancy.actors import Right
 
+first_steps.register(
+    FirstStep("Invite a colleague", "admin:aradus_membership_changelist", members.has_company, 40)
+)
+subscribers.register(Subscriber("Mail notices", notices.TOPIC, notices.send_all, queue=Queue.SLOW))
+if settings.SENDS_MAIL:
+    recurring.register(Recurring(notices.TOPIC, notices.EVERY))
 menu.register(
+    MenuItem("Home", "home", "home", position=5),
     MenuItem("Import", "upload_file", "admin:new_import", "Settings", 70, Right.REVIEW),
     MenuItem("Policies", "rule", "policies", "Settings", 10, Right.ADMINISTER),
     MenuItem("Members", "group", "admin:aradus_membership_changelist", "Settings", 80, Right.ADMINISTER),

@@ -5,6 +5,7 @@ from pipeline.proposals.models import Decision, Proposal
 from pipeline.records.models import EvidenceBinding, Materialization
 from pipeline.rules.models import Citation
 from pipeline.runs.models import Run, StageExecution
+from pipeline.search.models import SearchText
 from pipeline.tasks.models import Task
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "Pause",
     "Proposal",
     "Run",
+    "SearchText",
     "StageExecution",
     "Tally",
     "Task",

@@ -8,6 +8,7 @@ from pipeline.documents.types import DocumentType, Headline, document_types
 from pipeline.inbox import triage
 from pipeline.learning import registrations as learning  # noqa: F401
 from pipeline.notations import DATE, NUMBER
+from pipeline.overview import registrations as overview  # noqa: F401
 from pipeline.parties import registrations as parties  # noqa: F401
 from pipeline.review import operations as review
 from pipeline.review import origins

@@ -9,6 +9,7 @@ from pipeline.rules.linkage import Quotable, quotables
 from pipeline.tasks.kinds import task_kinds
 from settlement import citing, policies, queries
 from settlement.approvals import accounts
+from settlement.overview import registrations as overview  # noqa: F401
 from settlement.recording import documents, merging, questions
 
 HEADLINE = Headline("vendor_name", "invoice_number", "total", "currency", "due_date")

@@ -33,7 +33,7 @@ class Console(UnfoldAdminSite):
         return with_htmx_sign_in
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
-        return redirect(min(menu, key=lambda item: (GROUPS.index(item.group), item.position)).view)
+        return redirect(menu["Inbox"].view)
 
     def app_index(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return redirect("admin:index")

@@ -14,6 +14,9 @@ class Event(TenantModel):
     topic = models.CharField()
     payload = models.JSONField()
 
+    class Meta:
+        indexes = [models.Index(name="events_by_topic", fields=["organization", "topic", "created_at"])]
+
 
 class Dispatch(TenantModel):
     """One event on its way to one subscriber."""

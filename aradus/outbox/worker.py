@@ -11,7 +11,7 @@ from django_q.models import OrmQ
 
 from aradus import locks
 from aradus.errors import Conflict
-from aradus.outbox import events
+from aradus.outbox import clock, events
 from aradus.outbox.models import Dispatch, Queue
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
@@ -68,7 +68,7 @@ def _finish(dispatch: Dispatch, status: Dispatch.Status, cause: str) -> None:
 
 
 def sweep() -> None:
-    """Enqueues every dispatch whose next attempt is due, or whose task was lost with a worker."""
+    """Emits recurring events, and enqueues every dispatch whose next attempt is due, or whose task was lost."""
     now = timezone.now()
     # While tasks are waiting in a queue, an old dispatch is more likely late than lost.
     busy = set(OrmQ.objects.filter(lock__lte=now).values_list("key", flat=True).distinct())
@@ -76,6 +76,7 @@ def sweep() -> None:
     lost = Q(queued_at__lt=now - LOST_AFTER) & ~Q(queue__in=busy)
     for organization_id in list(Organization.objects.values_list("id", flat=True)):
         with tenant(organization_id):
+            clock.tick()
             stranded = Dispatch.objects.filter(due | lost, status=Dispatch.Status.PENDING)
             for dispatch_id in list(stranded.values_list("id", flat=True)):
                 with locks.attempt("dispatch", dispatch_id) as idle, transaction.atomic():

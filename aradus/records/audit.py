@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -24,6 +25,10 @@ def record(
         after=after,
         **actor.signature,
     )
+
+
+def during(period: tuple[datetime, datetime]) -> QuerySet[AuditEvent]:
+    return AuditEvent.objects.filter(created_at__gt=period[0], created_at__lte=period[1])
 
 
 def history(*about: UUID) -> QuerySet[AuditEvent]:

@@ -26,3 +26,6 @@ class AuditEvent(Attributed):
     after = models.JSONField(null=True)
 
     changeable = ()
+
+    class Meta:
+        indexes = [models.Index(name="history_by_time", fields=["organization", "created_at"])]

@@ -12,7 +12,7 @@ from aradus.tenancy.tables import OWN_ROWS
 
 def _fingerprint(loader: MigrationLoader) -> str:
     names = sorted(guard.name for guard in guards.wanted())
-    return digest([sorted(loader.disk_migrations), names, OWN_ROWS, settings.RUNTIME_ROLE])
+    return digest([sorted(loader.disk_migrations), names, guards.routines(), OWN_ROWS, settings.RUNTIME_ROLE])
 
 
 def is_current() -> bool:

@@ -54,6 +54,10 @@ def wanted() -> list[Guard]:
     return targets + [guard for model in tables for guard in _guards_of(model)]
 
 
+def routines() -> list[str]:
+    return [REFUSE_CHANGE, *(each for model in apps.get_models() for each in getattr(model, "routines", ()))]
+
+
 def _guards_of(model: type[TenantModel]) -> Iterator[Guard]:
     table, fields = model._meta.db_table, model._meta.concrete_fields
     references = {each.column: each.target_field.model for each in fields if isinstance(each, TenantKey)}
@@ -83,7 +87,8 @@ def install(runtime_role: str) -> None:
     guards, role = wanted(), connection.ops.quote_name(runtime_role)
     names = {guard.name for guard in guards}
     with connection.cursor() as cursor:
-        cursor.execute(REFUSE_CHANGE)
+        for routine in routines():
+            cursor.execute(routine)
         cursor.execute(INSTALLED)
         installed = cursor.fetchall()
         for kind, table, name in installed:

@@ -33,6 +33,14 @@ def with_right(right: Right) -> QuerySet[Membership]:
     return members().filter(role__in=[role for role, rights in RIGHTS.items() if right in rights])
 
 
+def has_company() -> bool:
+    return members().count() > 1 or open_invitations().exists()
+
+
+def set_mail(*, actor: Actor, wanted: bool) -> None:
+    members().filter(user=actor.id).update(wants_mail=wanted, notified_until=timezone.now())
+
+
 def open_invitations() -> QuerySet[Invitation]:
     return Invitation.objects.filter(closed_at=None, expires_at__gt=timezone.now()).order_by("email")
 

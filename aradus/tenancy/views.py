@@ -14,6 +14,7 @@ from django.views.decorators.http import require_GET
 
 from aradus.console.pages import attempt, page
 from aradus.tenancy import credentials, members
+from aradus.tenancy.actors import Actor
 from aradus.tenancy.context import tenant
 from aradus.tenancy.middleware import SESSION_KEY
 from aradus.tenancy.models import Invitation, Membership, User
@@ -68,6 +69,8 @@ def _join(request: HttpRequest, invitation: Invitation) -> HttpResponse:
 
 
 def choose_organization(request: HttpRequest) -> HttpResponse:
+    if "mail" in request.POST:
+        members.set_mail(actor=Actor.from_request(request), wanted=request.POST["mail"] == "on")
     memberships = Membership.objects.filter(user=request.user.pk).select_related("organization", "user")
     for each in memberships:
         if str(each.organization_id) == request.POST.get("organization"):

@@ -19,6 +19,7 @@ from pipeline.reading.results import FieldReading, Reading
 from pipeline.runs import autonomy, progress
 from pipeline.runs.case import Case
 from pipeline.runs.models import Run
+from pipeline.search import index
 
 CARRIED_OVER = "Carried over from an earlier reading."
 
@@ -38,6 +39,7 @@ def human_decisions(item: WorkItem) -> dict[str, Standing]:
 def record(item: WorkItem, reading: Reading, pages: list[Page], earlier: dict[str, Standing]) -> None:
     file_run = item.run
     assert file_run is not None
+    index.keep(item, pages)
     document = _create_document(item, _classify(file_run, reading, earlier), reading, pages)
     run = Run.objects.create(
         document=document,

@@ -4,12 +4,13 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from aradus import demo
 from aradus.runtime import web
 from aradus.runtime.supervisor import Supervisor
 from aradus.tenancy import credentials, operations
 from aradus.tenancy.actors import SUPPORT
 from aradus.tenancy.context import tenant
-from aradus.tenancy.models import Organization
+from aradus.tenancy.models import Organization, User
 
 FIRST_ORGANIZATION = "default"
 
@@ -21,6 +22,13 @@ class Command(BaseCommand):
         parser.add_argument("--host", default="127.0.0.1", help="the address to bind (default: 127.0.0.1)")
         parser.add_argument("--port", type=int, default=web.DEFAULT_PORT, help="default: %(default)s")
         parser.add_argument(
+            "--demo",
+            nargs="?",
+            const="always",
+            choices=["always", "first-start"],
+            help="add a separate organization with sample documents; with first-start, only on an empty home",
+        )
+        parser.add_argument(
             "--workers",
             type=int,
             default=min(os.cpu_count() or 1, 4),
@@ -31,18 +39,29 @@ class Command(BaseCommand):
         if workers < 1:
             raise CommandError("--workers must be at least 1.")
         with web.listen(host, port) as listener:
-            if not Organization.objects.exists():
+            is_first_start = not Organization.objects.exists()
+            if is_first_start:
                 operations.create_organization(slug=FIRST_ORGANIZATION, name="My organization")
+            shown = list(Organization.objects.filter(slug=FIRST_ORGANIZATION))
+            if options["demo"] == "always" or (options["demo"] and is_first_start):
+                shown.append(demo.ensure(visitor=_admin(shown[0]) if shown else None))
             address = settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
-            Supervisor(listener, workers).run(on_ready=lambda: self._announce(address))
+            Supervisor(listener, workers).run(on_ready=lambda: self._announce(address, shown))
 
-    def _announce(self, address: str) -> None:
-        self.stdout.write(f"Aradus is running at {address}, with its data in {settings.HOME.path}.")
-        if organization := Organization.objects.filter(slug=FIRST_ORGANIZATION).first():
+    def _announce(self, address: str, organizations: list[Organization]) -> None:
+        self.stdout.write(f"Aradus is running at {address}, with its data in {settings.HOME.path}.\n\n")
+        for organization in organizations:
             with tenant(organization.id):
-                admin = operations.first_admin(actor=SUPPORT, organization=organization)
-                path = credentials.create_link(actor=SUPPORT, user=admin)
-            self.stdout.write(f"Sign in with this link, which works once:\n\n  {address}{path}\n")
-        slug = organization.slug if organization else "SLUG"
-        self.stdout.write(f"\n`aradus login_link {slug}` prints a new sign-in link. Ctrl-C stops Aradus.")
+                path = credentials.create_link(actor=SUPPORT, user=_admin(organization))
+            invitation = "Look around the demo" if organization.slug == demo.SLUG else "Sign in"
+            self.stdout.write(f"{invitation}:\n  {address}{path}\n\n")
+        slug = organizations[0].slug if organizations else "SLUG"
+        self.stdout.write(
+            f"A link works once; `aradus login_link {slug}` prints a new one. Ctrl-C stops Aradus."
+        )
         self.stdout.flush()
+
+
+def _admin(organization: Organization) -> User:
+    with tenant(organization.id):
+        return operations.first_admin(actor=SUPPORT, organization=organization)

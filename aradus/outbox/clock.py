@@ -1,0 +1,35 @@
+"""Events that come round by themselves. The sweep emits each one when its time has come."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from aradus import locks
+from aradus.outbox import events
+from aradus.outbox.models import Event
+from aradus.registry import Registry
+
+
+@dataclass(frozen=True)
+class Recurring:
+    name: str
+    """Its topic."""
+    every: timedelta
+
+
+recurring = Registry[Recurring]()
+
+
+def tick() -> None:
+    for each in recurring:
+        if _is_due(each):
+            with transaction.atomic():
+                locks.hold("recurring", each.name)
+                if _is_due(each):
+                    events.emit(each.name)
+
+
+def _is_due(each: Recurring) -> bool:
+    return not Event.objects.filter(topic=each.name, created_at__gt=timezone.now() - each.every).exists()

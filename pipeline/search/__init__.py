@@ -1,0 +1,1 @@
+"""Finding a document by any text on its pages."""

@@ -1,0 +1,1 @@
+"""What bills add to search, the home page and mailed notices."""

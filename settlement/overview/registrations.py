@@ -1,0 +1,12 @@
+from aradus.console.home import FirstStep, first_steps
+from aradus.console.panels import Panel, panels
+from aradus.console.search import SearchSource, search_sources
+from aradus.notices import NoticeSource, notice_sources
+from aradus.tenancy.models import Organization
+from settlement.models import Approval
+from settlement.overview import figures, finding
+
+panels.register(Panel("bill figures", Organization, "settlement/_home.html", figures.for_home))
+search_sources.register(SearchSource("Bills", finding.search))
+notice_sources.register(NoticeSource("To approve", finding.to_approve))
+first_steps.register(FirstStep("Approve a bill", "approvals", lambda: Approval.objects.exists(), 20))
