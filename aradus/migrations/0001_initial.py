@@ -154,8 +154,67 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Dispatch",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("subscriber", models.CharField()),
+                ("queue", models.CharField(choices=[("fast", "Fast"), ("slow", "Slow")])),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("held", "Waiting its turn"),
+                            ("pending", "Pending"),
+                            ("done", "Done"),
+                            ("given_up", "Given Up"),
+                        ]
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "queued_at",
+                    models.DateTimeField(help_text="Set while a Django-Q task for it is waiting.", null=True),
+                ),
+                (
+                    "next_attempt_at",
+                    models.DateTimeField(db_default=django.db.models.functions.datetime.Now()),
+                ),
+                ("cause", models.TextField(blank=True)),
+                (
+                    "event",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="dispatches",
+                        to="aradus.event",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
             options={
-                "abstract": False,
+                "verbose_name": "background job",
             },
         ),
         migrations.CreateModel(
@@ -244,9 +303,195 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "actor_type",
+                    models.CharField(
+                        choices=[
+                            ("user", "User"),
+                            ("token", "Token"),
+                            ("policy", "Policy"),
+                            ("process", "Process"),
+                            ("import", "Import"),
+                        ]
+                    ),
+                ),
+                ("actor_id", models.UUIDField(blank=True, null=True)),
+                ("actor_name", models.CharField()),
+                ("name", models.CharField(max_length=200)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("admin", "Admin"),
+                            ("reviewer", "Reviewer"),
+                            ("approver", "Approver"),
+                            ("viewer", "Viewer"),
+                        ]
+                    ),
+                ),
+                ("digest", models.CharField()),
+                ("revoked_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Policy",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "actor_type",
+                    models.CharField(
+                        choices=[
+                            ("user", "User"),
+                            ("token", "Token"),
+                            ("policy", "Policy"),
+                            ("process", "Process"),
+                            ("import", "Import"),
+                        ]
+                    ),
+                ),
+                ("actor_id", models.UUIDField(blank=True, null=True)),
+                ("actor_name", models.CharField()),
+                ("policy_type", models.CharField()),
+                ("counterparty_role", models.CharField(blank=True)),
+                ("document_type", models.CharField(blank=True)),
+                ("layout", models.CharField(blank=True)),
+                ("channel", models.CharField(blank=True)),
+                ("field_path", models.CharField(blank=True)),
+                ("definition", models.JSONField(blank=True)),
+                (
+                    "version",
+                    models.PositiveIntegerField(help_text="Counts all of the organization's policy changes."),
+                ),
+                ("effective_from", models.DateField(blank=True, null=True)),
+                ("effective_until", models.DateField(blank=True, null=True)),
+                (
+                    "counterparty",
+                    aradus.tenancy.tables.TenantKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.businessobject",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
             options={
-                "abstract": False,
+                "verbose_name_plural": "policies",
             },
+        ),
+        migrations.CreateModel(
+            name="PolicySnapshot",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("day", models.DateField()),
+                ("defaults", models.JSONField()),
+                ("defaults_digest", models.CharField()),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SignInLink",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("digest", models.CharField()),
+                ("expires_at", models.DateTimeField()),
+                ("used_at", models.DateTimeField(null=True)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Membership",
@@ -265,6 +510,11 @@ class Migration(migrations.Migration):
                             ("viewer", "Viewer"),
                         ]
                     ),
+                ),
+                ("wants_mail", models.BooleanField(default=True)),
+                (
+                    "notified_until",
+                    models.DateTimeField(db_default=django.db.models.functions.datetime.Now()),
                 ),
                 (
                     "created_at",
@@ -355,300 +605,59 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.CreateModel(
-            name="Dispatch",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
-                ),
-                (
-                    "created_at",
-                    models.DateTimeField(
-                        db_default=django.db.models.functions.datetime.Now(), editable=False
-                    ),
-                ),
-                ("subscriber", models.CharField()),
-                ("queue", models.CharField(choices=[("fast", "Fast"), ("slow", "Slow")])),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("held", "Waiting its turn"),
-                            ("pending", "Pending"),
-                            ("done", "Done"),
-                            ("given_up", "Given Up"),
-                        ]
-                    ),
-                ),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "queued_at",
-                    models.DateTimeField(help_text="Set while a Django-Q task for it is waiting.", null=True),
-                ),
-                (
-                    "next_attempt_at",
-                    models.DateTimeField(db_default=django.db.models.functions.datetime.Now()),
-                ),
-                ("cause", models.TextField(blank=True)),
-                (
-                    "event",
-                    aradus.tenancy.tables.TenantKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="dispatches",
-                        to="aradus.event",
-                    ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_index=False,
-                        default=aradus.tenancy.context.current_organization_id,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="aradus.organization",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "background job",
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("status", "done"), _negated=True),
-                        fields=["organization", "status", "queue", "id"],
-                        name="unfinished_dispatches",
-                    )
-                ],
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("event", "subscriber"), name="event_reaches_a_subscriber_once"
-                    )
-                ],
-            },
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(fields=["organization", "topic", "created_at"], name="events_by_topic"),
         ),
-        migrations.CreateModel(
-            name="ApiToken",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
-                ),
-                (
-                    "created_at",
-                    models.DateTimeField(
-                        db_default=django.db.models.functions.datetime.Now(), editable=False
-                    ),
-                ),
-                (
-                    "actor_type",
-                    models.CharField(
-                        choices=[
-                            ("user", "User"),
-                            ("token", "Token"),
-                            ("policy", "Policy"),
-                            ("process", "Process"),
-                            ("import", "Import"),
-                        ]
-                    ),
-                ),
-                ("actor_id", models.UUIDField(blank=True, null=True)),
-                ("actor_name", models.CharField()),
-                ("name", models.CharField(max_length=200)),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[
-                            ("admin", "Admin"),
-                            ("reviewer", "Reviewer"),
-                            ("approver", "Approver"),
-                            ("viewer", "Viewer"),
-                        ]
-                    ),
-                ),
-                ("digest", models.CharField()),
-                ("revoked_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_index=False,
-                        default=aradus.tenancy.context.current_organization_id,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="aradus.organization",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("organization", "digest"), name="token_is_unique")
-                ],
-            },
+        migrations.AddIndex(
+            model_name="dispatch",
+            index=models.Index(
+                condition=models.Q(("status", "done"), _negated=True),
+                fields=["organization", "status", "queue", "id"],
+                name="unfinished_dispatches",
+            ),
         ),
-        migrations.CreateModel(
-            name="Policy",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
-                ),
-                (
-                    "created_at",
-                    models.DateTimeField(
-                        db_default=django.db.models.functions.datetime.Now(), editable=False
-                    ),
-                ),
-                (
-                    "actor_type",
-                    models.CharField(
-                        choices=[
-                            ("user", "User"),
-                            ("token", "Token"),
-                            ("policy", "Policy"),
-                            ("process", "Process"),
-                            ("import", "Import"),
-                        ]
-                    ),
-                ),
-                ("actor_id", models.UUIDField(blank=True, null=True)),
-                ("actor_name", models.CharField()),
-                ("policy_type", models.CharField()),
-                ("counterparty_role", models.CharField(blank=True)),
-                ("document_type", models.CharField(blank=True)),
-                ("layout", models.CharField(blank=True)),
-                ("channel", models.CharField(blank=True)),
-                ("field_path", models.CharField(blank=True)),
-                ("definition", models.JSONField(blank=True)),
-                (
-                    "version",
-                    models.PositiveIntegerField(help_text="Counts all of the organization's policy changes."),
-                ),
-                ("effective_from", models.DateField(blank=True, null=True)),
-                ("effective_until", models.DateField(blank=True, null=True)),
-                (
-                    "counterparty",
-                    aradus.tenancy.tables.TenantKey(
-                        blank=True,
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="aradus.businessobject",
-                    ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_index=False,
-                        default=aradus.tenancy.context.current_organization_id,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="aradus.organization",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "policies",
-                "indexes": [
-                    models.Index(
-                        fields=["organization", "counterparty", "policy_type"],
-                        name="policies_by_counterparty",
-                    )
-                ],
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("organization", "version"), name="policy_version_is_used_once"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("effective_until__gte", models.F("effective_from"))),
-                        name="policy_ends_after_it_starts",
-                    ),
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="dispatch",
+            constraint=models.UniqueConstraint(
+                fields=("event", "subscriber"), name="event_reaches_a_subscriber_once"
+            ),
         ),
-        migrations.CreateModel(
-            name="PolicySnapshot",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
-                ),
-                (
-                    "created_at",
-                    models.DateTimeField(
-                        db_default=django.db.models.functions.datetime.Now(), editable=False
-                    ),
-                ),
-                ("version", models.PositiveIntegerField()),
-                ("day", models.DateField()),
-                ("defaults", models.JSONField()),
-                ("defaults_digest", models.CharField()),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_index=False,
-                        default=aradus.tenancy.context.current_organization_id,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="aradus.organization",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("organization", "version", "day", "defaults_digest"),
-                        name="snapshot_is_stored_once",
-                    )
-                ],
-            },
+        migrations.AddIndex(
+            model_name="auditevent",
+            index=models.Index(fields=["organization", "created_at"], name="history_by_time"),
         ),
-        migrations.CreateModel(
-            name="SignInLink",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
-                ),
-                (
-                    "created_at",
-                    models.DateTimeField(
-                        db_default=django.db.models.functions.datetime.Now(), editable=False
-                    ),
-                ),
-                ("digest", models.CharField()),
-                ("expires_at", models.DateTimeField()),
-                ("used_at", models.DateTimeField(null=True)),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_index=False,
-                        default=aradus.tenancy.context.current_organization_id,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="aradus.organization",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("organization", "digest"), name="link_is_unique")
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="apitoken",
+            constraint=models.UniqueConstraint(fields=("organization", "digest"), name="token_is_unique"),
+        ),
+        migrations.AddIndex(
+            model_name="policy",
+            index=models.Index(
+                fields=["organization", "counterparty", "policy_type"], name="policies_by_counterparty"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="policy",
+            constraint=models.UniqueConstraint(
+                fields=("organization", "version"), name="policy_version_is_used_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="policy",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("effective_until__gte", models.F("effective_from"))),
+                name="policy_ends_after_it_starts",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="policysnapshot",
+            constraint=models.UniqueConstraint(
+                fields=("organization", "version", "day", "defaults_digest"), name="snapshot_is_stored_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="signinlink",
+            constraint=models.UniqueConstraint(fields=("organization", "digest"), name="link_is_unique"),
         ),
     ]

@@ -1,4 +1,6 @@
 import django.contrib.postgres.fields
+import django.contrib.postgres.indexes
+import django.contrib.postgres.search
 import django.core.serializers.json
 import django.db.models.deletion
 import django.db.models.functions.comparison
@@ -1064,6 +1066,43 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="SearchText",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("words", django.contrib.postgres.search.SearchVectorField()),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "item",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="pipeline.workitem",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Outcome",
             fields=[
                 (
@@ -1409,6 +1448,14 @@ class Migration(migrations.Migration):
                 ),
                 name="resolved_task_has_a_resolution",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="searchtext",
+            index=django.contrib.postgres.indexes.GinIndex(fields=["words"], name="text_by_word"),
+        ),
+        migrations.AddIndex(
+            model_name="searchtext",
+            index=models.Index(fields=["organization", "item"], name="text_by_item"),
         ),
         migrations.AddConstraint(
             model_name="outcome",
