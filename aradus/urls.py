@@ -23,6 +23,7 @@ urlpatterns = [
     path("", include("settlement.console.urls")),
     path("policies/", include("aradus.policies.screens")),
     path("document-types/", include("pipeline.catalog.screens")),
+    path("", include("settlement.statements.urls")),
     path("", admin.site.urls),
 ]
 

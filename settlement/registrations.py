@@ -1,5 +1,6 @@
 from aradus.console.navigation import MenuItem, menu
 from aradus.console.panels import Panel, panels
+from aradus.imports.kinds import import_kinds
 from aradus.outbox.events import Subscriber, subscribers
 from aradus.policies.types import policy_types
 from aradus.tenancy.actors import Right
@@ -7,10 +8,11 @@ from identity.models import Party
 from pipeline.documents.types import DocumentType, Headline, document_types
 from pipeline.rules.linkage import Quotable, quotables
 from pipeline.tasks.kinds import task_kinds
-from settlement import citing, policies, queries
+from settlement import citing, importing, policies, queries
 from settlement.approvals import accounts
 from settlement.overview import registrations as overview  # noqa: F401
 from settlement.recording import documents, merging, questions
+from settlement.statements import screen as statement
 
 HEADLINE = Headline("vendor_name", "invoice_number", "total", "currency", "due_date")
 LABELS = {
@@ -52,3 +54,6 @@ panels.register(
         lambda party: {"bills": queries.documents_of(party)[:20]},
     )
 )
+import_kinds.register(importing.KIND)
+menu.register(MenuItem("Statements", "fact_check", "check_statement", "Records", 25))
+panels.register(Panel("statement", Party, "statements/_party_link.html", statement.offer))
