@@ -22,6 +22,7 @@ AS_DOCUMENT = {
     "issue_date": "invoice_date",
     "issuer_name": "vendor_name",
 }
+WITH_TOTAL = "It was read together with the total, which is unsure."
 Writer = Callable[[Any], Any]
 
 
@@ -55,9 +56,21 @@ class Pass:
 
     def graded(self) -> dict[str, FieldReading]:
         ocr = any(page.ocr for page in self.pages)
-        return {
+        fields = {
             name: grade(name, finding, self.writers[name], ocr) for name, finding in self.findings.items()
         }
+        if (total := fields.get("total")) and total.flagged:
+            # These were chosen together with the total, and can be no surer than it is.
+            bound = (
+                ("subtotal", "tax", "currency") if self.findings["currency"].rivals else ("subtotal", "tax")
+            )
+            for name in bound:
+                if not fields[name].flagged:
+                    confidence = min(fields[name].confidence, total.confidence)
+                    fields[name] = replace(
+                        fields[name], flagged=True, confidence=confidence, reasons=[WITH_TOTAL]
+                    )
+        return fields
 
 
 def _with_second_pass(first: Pass, reread: Reread) -> dict[str, FieldReading]:

@@ -1,5 +1,6 @@
 """An invoice's lines: of the tables on its pages, the rows that add up to a sum that it prints."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -28,6 +29,7 @@ class Lines:
         self.rows = max(self._options(), key=self._merit, default=[])
         if not self._is_printed(self.rows):
             self.rows = unheaded.rows_of(sheet) or self.rows
+        self.headings = self._headings_in_use()
 
     @property
     def added(self) -> Decimal | None:
@@ -87,6 +89,12 @@ class Lines:
         return not row.multiplies and any(
             each not in used and each.start and len(each.phrase.words) < 3 for each in printed
         )
+
+    def _headings_in_use(self) -> list[tables.Heading]:
+        """A row of labels can look like a heading, but has no rows under it."""
+        starts = [each.first for each in self.headings]
+        used = {bisect_right(starts, row.lines[0].index) - 1 for row in self.rows}
+        return [each for at, each in enumerate(self.headings) if at in used]
 
     def _options(self) -> Iterator[list[Row]]:
         """Each table as far as each of its sums, and all together. A repeated heading continues a table."""

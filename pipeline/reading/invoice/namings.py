@@ -137,7 +137,9 @@ def _wrapped(sheet: Sheet, head: Span) -> Span | None:
     if (form := names.LEGAL_FORM.match(f" {below.text}", 1)) and form.end() > 3:
         return below.part(0, form.end() - 1)
     same_type = abs(below.size - head.size) < 0.03 * head.size and head.text.isupper() == below.text.isupper()
-    linked = head.text.split()[-1].lower() in JOINERS or below.text.startswith("& ")
+    linked = (
+        (head.text.lower().rpartition(" ")[2] in JOINERS and " " in head.text) or below.text.startswith("& ")
+    )
     large = same_type and head.size > 1.3 * sheet.body_size and len(head.words) < 4
     if not (linked or large or (same_type and _is_printed_whole(sheet, head, below))):
         return None

@@ -98,8 +98,9 @@ class Reckoner:
             (each.amount, each.caption and each.caption.folded): each for each in self.saying("tax", 0.5)
         }
         labelled = sorted(distinct.values(), key=lambda each: (-each.says("tax"), not each.amount))
-        parts = [each for each in labelled if each.amount and each.says("tax") >= 1.2][:7]
-        groups = [group for size in (2, 3, 4) for group in combinations(parts, size)]
+        parts = [each for each in labelled if each.amount and each.says("tax") >= 1.2]
+        groups = [group for size in (2, 3, 4) for group in combinations(parts[:7], size)]
+        groups += [tuple(parts)] if len(parts) > 4 else []
         at_rates = {
             round(base * rate / 100, 2) for base, rate in product(list(self.by_amount)[-30:], self.rates)
         }
@@ -154,7 +155,10 @@ class Reckoner:
     def _rounds(self, total: Figure, rounding: Figure) -> bool:
         before = {total.amount - rounding.amount, total.amount + rounding.amount}
         is_round = total.amount % Decimal("0.05") == 0 and rounding.amount < 1
-        return is_round and total.says("total") >= 1.5 and not before.isdisjoint(self.by_amount)
+        follows = any(
+            each.span.line.index >= rounding.span.line.index for each in self.by_amount[total.amount]
+        )
+        return is_round and follows and total.says("total") >= 1.5 and not before.isdisjoint(self.by_amount)
 
     def _closings(self, total: Figure, taxes: list[tuple[Taxes, Decimal]]) -> Iterator[Reckoning]:
         # A whole total may have been rounded with no line that says so.

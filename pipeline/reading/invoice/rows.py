@@ -83,6 +83,7 @@ class Body:
             above = rows[-1] if rows and not closed else None
             caption = self._caption(row)
             if "carried" in caption:
+                added = row.value("amount") or added
                 continue
             adjusts = closed and not row.multiplies and bool(caption.keys() & {"discount", "charge"})
             if adjusts or self._is_sum(row, caption, added if rows else None, len(rows)):

@@ -38,6 +38,8 @@ def values_of(sheet: Sheet, label: Label) -> Iterator[Placed]:
     if OWN_PREFIX.match(anchor.line.text, anchor.start) and "number" not in label.concepts:
         yield Placed(Span(anchor.line, anchor.start, anchor.phrase.end), "far")
         return
+    if anchor.end - anchor.start == 2 and anchor.after[:1].isdigit() and "number" not in label.concepts:
+        return
     beside = _beside(sheet, label)
     if beside:
         yield beside

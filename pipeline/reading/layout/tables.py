@@ -55,7 +55,7 @@ def headings(sheet: Sheet, lexicon: Lexicon) -> list[Heading]:
 
 def _has_figures(sheet: Sheet, line: Line) -> bool:
     return bool(sheet.dates[line.index]) or any(
-        number.money or (not number.percent and span.text == span.phrase.text)
+        number.money or (not number.percent and span.start == span.phrase.start)
         for span, number in sheet.numbers[line.index]
     )
 

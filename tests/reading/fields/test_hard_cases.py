@@ -193,6 +193,12 @@ def test_a_total_that_is_only_printed_after_withholding_is_worked_out_and_flagge
     assert (total.value, total.flagged, total.alternatives[0].value) == ("1800.00", True, "1575.00")
 
 
+def test_the_subtotal_and_tax_are_no_surer_than_their_total():
+    fields = read(f"{invoice()}===\n{invoice().replace('INV-4471', 'INV-4472')}")
+    assert fields["tax"].flagged
+    assert fields["tax"].confidence <= fields["total"].confidence
+
+
 def test_wrong_sums_are_flagged_and_never_mended():
     random = Random(5)
     for _ in range(40):
@@ -300,7 +306,7 @@ def test_a_payment_code_gives_the_reference_and_must_agree_with_the_page(iban, a
     ]
     fields = interpret([page], Hints()).fields
     assert values(fields, "bank_account", "payment_reference") == (iban, "RF18539007547034")
-    assert flagged(fields) == doubted
+    assert flagged(fields) - {"subtotal", "tax"} == doubted
 
 
 def test_print_that_could_not_be_read_is_a_reason_to_flag():
