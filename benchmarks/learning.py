@@ -51,14 +51,17 @@ def labelled_series(folder: Path, part: str | None) -> list[list[tuple]]:
     return [files for files in groups.values() if len(files) > 1]
 
 
+def unaided(content: bytes, gold: dict) -> tuple[list[str], list[str]]:
+    fields = reader.read(open_file(content))[0].fields
+    accepted = {name: each.value for name, each in fields.items() if not each.flagged}
+    return list(fields.keys() - accepted.keys()), list(series.corrections(accepted, gold))
+
+
 def measure(all_series: Iterable[list[tuple]]) -> None:
-    taught, unaided = Office(), Office()
-    results = {"with no review": [], "after one review": []}
+    taught = Office()
+    results = {"the reader alone": [], "after one review": []}
     for number, files in enumerate(all_series):
-        with unaided.entered():
-            results["with no review"] += [
-                series.judge(unaided.take_in(each), gold) for each, gold in files[1:]
-            ]
+        results["the reader alone"] += [unaided(content, gold) for content, gold in files[1:]]
         with taught.entered():
             judged = series.follow(taught, files)
         results["after one review"] += judged

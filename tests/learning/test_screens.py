@@ -39,6 +39,7 @@ def test_an_admin_follows_a_review_into_its_template_a_spot_check_and_the_accura
     page.get_by_label("A sample document").set_input_files(tmp_path / "next.pdf")
     page.get_by_role("button", name="Test").click()
     expect(page.locator("#trial tr", has_text="Shipment")).to_contain_text("W-5521")
+    expect(page.get_by_text("No fields would need review.")).to_be_visible()
     page.screenshot(path="/tmp/lrn-trial.png")
 
     office.audit(percent=100)

@@ -10,11 +10,10 @@ from pipeline.reading import checks, schemas
 from pipeline.reading.confidence.grading import DOUBTED_CEILING, LEGIBLE
 from pipeline.reading.evidence import Finding, source_of
 from pipeline.reading.interpreter import writers_of
-from pipeline.reading.memory import recognition, tables
+from pipeline.reading.memory import recognition, safeguards, tables
 from pipeline.reading.memory.anchors import Option
-from pipeline.reading.memory.fitting import ESSENTIAL, Fitting, opinion
+from pipeline.reading.memory.fitting import ESSENTIAL, Fitting, dismissal, opinion
 from pipeline.reading.memory.learning import CHOICES
-from pipeline.reading.memory.slots import skeleton
 from pipeline.reading.memory.template import ACCOUNT, ISSUER_NAMES, Rule
 from pipeline.reading.results import Alternative, FieldReading, Reading
 
@@ -23,12 +22,6 @@ CONFIDENCE = 0.998
 SUMS = ("subtotal", "discount", "charges", "tax", "rounding", "total")
 MOST_COMBINATIONS = 200
 CHANGED = "This differs from the earlier documents in this layout."
-MAY_APPEAR = {
-    "date": ("due_date", "period_start", "period_end"),
-    "amount": ("discount", "charges", "rounding", "withholding", "prepaid_amount"),
-    "code": ("order_number", "shipment_reference", "account_number", "payment_reference", ACCOUNT),
-}
-"""The absent fields that are asked about when a value turns up under an unknown label."""
 
 
 def flag(field: FieldReading, *reasons: str) -> FieldReading:
@@ -53,6 +46,7 @@ class Application:
         for name in sorted(rules, key=lambda each: each != "currency"):
             self.fields[name] = self._field(name, rules[name])
         self._settle_sums()
+        self._sign_rounding()
         for name in self.template.overruled.keys() & self.fields.keys() - rules.keys() - {"line_items"}:
             if self._is_old_mistake(name):
                 self.fields[name] = flag(self.own[name], "This had to be corrected before in this layout.")
@@ -60,14 +54,8 @@ class Application:
             self.fields["settlement"] = self._offer("settlement", Option("paid"))
         if "line_items" in self.fields:
             self.fields["line_items"] = self._lines()
-        for name, doubt in (*self._strangers(), *self._accounts()):
+        for name, doubt in safeguards.doubts(self.fitting, self.fields, self.own):
             self.fields[name] = flag(self.fields[name], doubt)
-        for name, sentences in checks.problems(self._data()).items():
-            # Either side of a sum that fails may be the wrong one.
-            for each in (
-                (name, "subtotal") if name == "line_items" and self.fields["subtotal"].value else (name,)
-            ):
-                self.fields[each] = flag(self.fields[each], *sentences)
         return self.fields
 
     def _data(self) -> dict[str, Any]:
@@ -119,7 +107,8 @@ class Application:
         own = self.own[name]
         if name == "currency" and not self.fitting.currency_marks <= set(self.template.currency_marks):
             return own
-        as_before = own.value == rule.usual or self._is_old_mistake(name)
+        spelled_out = name == "currency" and own.source and str(own.value) in own.source.text
+        as_before = own.value == rule.usual or (self._is_old_mistake(name) and not spelled_out)
         return self._offer(name, Option(rule.usual)) if as_before else flag(own, CHANGED)
 
     def _nothing_is_due(self) -> bool:
@@ -133,7 +122,7 @@ class Application:
             return own
         if rule.anchors and name == ACCOUNT:
             return flag(own, "The bank account is not where it used to be.")
-        is_new = own.value is not None and own.source and not self.fitting.is_familiar(own.source.text)
+        is_new = own.value is not None and own.source and not self.fitting.was_printed(own.source.text)
         return own if is_new and self._is_rival(name) else self._offer(name, Option(None))
 
     def _offer(self, name: str, option: Option) -> FieldReading:
@@ -158,13 +147,17 @@ class Application:
             return
         if option.doubt:
             yield option.doubt
-        if agreed and own.signals.get("doubted"):
-            fresh = (each for each in own.reasons if skeleton(each) not in self.template.dismissed)
+        # Sums are checked again, and a person has confirmed a usual value itself.
+        checked = name in SUMS or self.template.rules.get(name, Rule()).phrase
+        if agreed and own.signals.get("doubted") and not (checked and option.span):
+            fresh = (each for each in own.reasons if dismissal(name, each) not in self.template.dismissed)
             yield from (each for each in fresh if not self._is_explained(name, each))
-        if not (agreed or own.flagged) and self._is_rival(name):
+        # For an account, every difference counts, also that the reader takes it for somebody else's.
+        differs = (
+            not self._is_old_mistake(name) if name == ACCOUNT else not own.flagged and self._is_rival(name)
+        )
+        if differs and not agreed:
             yield "The layout's template and the page's own labels give different values."
-        # Sums prove each other, and a remembered value is not taken from the print.
-        checked = name in SUMS or self.template.rules.get(name, Rule()).usual
         if option.span and not checked and min(word.confidence for word in option.span.words) < LEGIBLE:
             yield "The print is hard to read here."
 
@@ -207,6 +200,13 @@ class Application:
                 name: flag(self.fields[name], "It is printed twice, and differently.") for name in options
             }
 
+    def _sign_rounding(self) -> None:
+        """A rounding is often printed with no sign, whichever way it goes."""
+        data, options = self._data(), self.fitting.options.get("rounding", [])
+        if len(options) == 1 and Decimal(data["rounding"]) > 0 and "total" in checks.problems(data):
+            if "total" not in checks.problems(data | {"rounding": -options[0].value}):
+                self.fields["rounding"] = self._offer("rounding", Option(-options[0].value))
+
     def _table(self, name: str, finding: Finding) -> FieldReading:
         own, rows = self.own[name], self._written(name, finding.value)
         if not rows:
@@ -237,32 +237,3 @@ class Application:
             return own
         confidence = max(CONFIDENCE, own.confidence)
         return replace(own, confidence=confidence, flagged=False, reasons=[], signals={"remembered": 1.0})
-
-    def _strangers(self) -> Iterator[tuple[str, str]]:
-        taken = self._table_lines() | self.fitting.sums
-        for kind, names in MAY_APPEAR.items():
-            absent = [name for name in names if name in self.fields and self.fields[name].value is None]
-            if absent and (stranger := self.fitting.stranger(kind, taken)):
-                yield from (
-                    (name, f"“{stranger}” is new in this layout, and could be it.") for name in absent
-                )
-
-    def _table_lines(self) -> set[int]:
-        rows = self.fields["line_items"].cells if "line_items" in self.fields else []
-        edges = [
-            (at.page, edge) for row in rows[:1] + rows[-1:] for at in row.values() for edge in at.bbox[1::2]
-        ]
-        first, last = min(edges, default=(0, 0.0)), max(edges, default=(0, 0.0))
-        return self.fitting.lines.extent | {
-            line.index
-            for line in self.fitting.sheet.ends
-            if first <= (line.page.number, line.middle / line.page.height) <= last
-        }
-
-    def _accounts(self) -> Iterator[tuple[str, str]]:
-        """The account is always read from the page, and another one anywhere on it is never passed over."""
-        if ACCOUNT in self.fields:
-            for account in sorted(
-                self.fitting.accounts - {*self.template.accounts, self.fields[ACCOUNT].value}
-            )[:3]:
-                yield ACCOUNT, f"The document also names {account}, which its earlier ones did not."

@@ -30,6 +30,10 @@ def opinion(reading: FieldReading, kind: str) -> str:
     return str(reading.value)
 
 
+def dismissal(name: str, doubt: str) -> str:
+    return f"{name}: {skeleton(doubt)}"
+
+
 class Fitting:
     def __init__(self, template: Template, pages: list[Page]) -> None:
         self.template = template
@@ -52,7 +56,8 @@ class Fitting:
 
     @cached_property
     def wording(self) -> set[str]:
-        return set(self.template.wording)
+        labels = (anchor.label for rule in self.template.rules.values() for anchor in rule.anchors)
+        return {word for text in (*self.template.wording, *labels) for word in text.split()}
 
     @cached_property
     def lines(self) -> KnownLines:
@@ -72,7 +77,7 @@ class Fitting:
         """Why the template cannot be trusted here; empty when it fits."""
         if lost := [name for name in ESSENTIAL if self.options.get(name) == []]:
             return f"The {self.properties[lost[0]]['title'].lower()} is not where it used to be."
-        printed = self.slots.wording(set())
+        printed = {word for line in self.sheet.ends for word in self.slots.words(line.whole())}
         if len(printed & self.wording) < LEAST_SHARED_WORDING * min(len(printed), len(self.wording)):
             return "Most of its wording has changed."
         return ""
@@ -88,6 +93,11 @@ class Fitting:
 
     def is_familiar(self, text: str) -> bool:
         return set(skeleton(text).split()) <= self.wording
+
+    def was_printed(self, text: str) -> bool:
+        """Whether these words stood together on a document that was reviewed."""
+        wanted = f" {skeleton(text)} "
+        return any(wanted in f" {line} " for line in self.template.wording)
 
     def usual(self, name: str, rule: Rule) -> Option | None:
         """A remembered value, if this document prints it too."""

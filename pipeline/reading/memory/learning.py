@@ -5,7 +5,7 @@ from typing import Any
 
 from pipeline.reading.layout.lines import Span
 from pipeline.reading.memory import recognition, tables
-from pipeline.reading.memory.fitting import Fitting, opinion
+from pipeline.reading.memory.fitting import Fitting, dismissal, opinion
 from pipeline.reading.memory.slots import skeleton
 from pipeline.reading.memory.template import ACCOUNT, ISSUER_NAMES, TAX_ID, Rule, Template
 from pipeline.reading.page import Page
@@ -15,7 +15,8 @@ from pipeline.reading.values.folding import squeeze
 
 Json = dict[str, Any]
 CHOICES = ("choice", "boolean", "currency")
-MOST_WORDS = 1500
+MOST_LINES = 400
+LONGEST_LINE = 300
 MOST_REMEMBERED = 40
 
 
@@ -35,11 +36,15 @@ def learn(
             template.rules[name] = rule
     if not _identify(template, page, earlier):
         return None
-    template.wording = _joined(earlier.wording, page.slots.wording(table), MOST_WORDS)
-    readings = list(tables.learn_columns(page.sheet, placed))
-    wanted = tables.numbers_of(values.get("line_items") or [])
-    right = (each for each in readings if tables.numbers_of(page.lines_under(each).finding().value) == wanted)
-    template.columns = _columns(earlier.columns, next(right, readings[0] if readings else {}))
+    wording = {skeleton(line.text)[:LONGEST_LINE] for line in page.sheet.ends if line.index not in table}
+    template.wording = _joined(earlier.wording, wording - {""}, MOST_LINES)
+    readings = tables.learn_columns(page.sheet, placed)
+    right = (
+        each
+        for each in readings
+        if tables.same_rows(page.lines_under(each).finding().value, values["line_items"])
+    )
+    template.columns = _columns(earlier.columns, next(right, {}))
     template.accounts = _joined(earlier.accounts, page.accounts)
     template.currency_marks = sorted(page.currency_marks)
     _note_mistakes(template, page, values, unaided, earlier)
@@ -123,13 +128,15 @@ def _identify(template: Template, page: Fitting, earlier: Template) -> bool:
 def _note_mistakes(
     template: Template, page: Fitting, values: Json, unaided: Reading, earlier: Template
 ) -> None:
-    template.overruled, doubts = dict(earlier.overruled), set()
+    template.overruled = dict(earlier.overruled)
+    doubts = {dismissal("", doubt) for each in page.sheet.pages for doubt in each.doubts}
     for name in page.properties.keys() & unaided.fields.keys() & values.keys():
         read, field = unaided.fields[name], page.field(name)
-        doubts.update(map(skeleton, read.reasons))
         mistake, before = opinion(read, field.kind), earlier.overruled.get(name, [])
         if not field.same(read.value, values[name]):
             template.overruled[name] = _joined(before, {mistake})
-        elif mistake in before:
+            continue
+        doubts.update(dismissal(name, each) for each in read.reasons)
+        if mistake in before:
             template.overruled[name] = [each for each in before if each != mistake]
     template.dismissed = _joined(earlier.dismissed, doubts)

@@ -7,6 +7,7 @@ from pipeline.reading.layout.lines import lines_of
 from pipeline.reading.memory import recognition
 from pipeline.reading.memory.applying import Application, flag
 from pipeline.reading.memory.fitting import Fitting
+from pipeline.reading.memory.slots import skeleton
 from pipeline.reading.memory.template import Recall
 from pipeline.reading.page import Page
 from pipeline.reading.results import Hints, Reading
@@ -41,7 +42,7 @@ def _retyped(fitting: Fitting, told: Reading) -> Reading:
     """An invoice and a credit note may differ in one word, so the type is taken only if no title is new."""
     reading, sheet = _apply(fitting, told), fitting.sheet
     titles = (each for each in fitting.phrases if each.size > 1.15 * sheet.body_size)
-    if not all(fitting.is_familiar(each.text) for each in titles):
+    if not all(fitting.was_printed(each.text) or not skeleton(each.text) for each in titles):
         fields = reading.fields
         fields["document_type"] = flag(fields["document_type"], "Its title is new in this layout.")
     return reading

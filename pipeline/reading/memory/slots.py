@@ -68,10 +68,6 @@ class Slots:
     def words(self, span: Span) -> set[str]:
         return {each for each in self.tokens(span) if each != ANY}
 
-    def wording(self, without: set[int]) -> set[str]:
-        lines = (line for line in self.sheet.ends if line.index not in without)
-        return {word for line in lines for word in self.words(line.whole())}
-
     @cached_property
     def _dates(self) -> dict[Key, list[Slot]]:
         slots = (Slot(*each) for line in self.sheet.ends for each in self.sheet.dates[line.index])

@@ -93,6 +93,18 @@ def numbers_of(rows: list[Json]) -> list[tuple[Decimal | None, ...]]:
     return [tuple(_number(row.get(name)) for name in FIGURES[:3]) for row in rows]
 
 
+def same_rows(read: list[Json], decided: list[Json]) -> bool:
+    """Where a description ends is a matter of taste, so one word of it is enough."""
+
+    def words(row: Json) -> set[str]:
+        return set(skeleton(row.get("description") or "").split())
+
+    described = (
+        words(one) & words(other) or not words(other) for one, other in zip(read, decided, strict=True)
+    )
+    return numbers_of(read) == numbers_of(decided) and all(described)
+
+
 def _number(value: Any) -> Decimal | None:
     return None if value in (None, "") else abs(Decimal(str(value).rstrip("% ")))
 

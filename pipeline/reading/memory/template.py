@@ -58,7 +58,7 @@ class Template:
     """It is looked up by these. Every page of this issuer has at least one."""
     domain: str = ""
     wording: list[str] = field(default_factory=list)
-    """The words that were printed outside the table."""
+    """The words of each line outside the table."""
     accounts: list[str] = field(default_factory=list)
     """The IBANs that a person has seen on it. They are compared, never supplied."""
     currency_marks: list[str] = field(default_factory=list)
