@@ -203,9 +203,10 @@ class Application:
     def _sign_rounding(self) -> None:
         """A rounding is often printed with no sign, whichever way it goes."""
         data, options = self._data(), self.fitting.options.get("rounding", [])
-        if len(options) == 1 and Decimal(data["rounding"]) > 0 and "total" in checks.problems(data):
-            if "total" not in checks.problems(data | {"rounding": -options[0].value}):
-                self.fields["rounding"] = self._offer("rounding", Option(-options[0].value))
+        if len(options) != 1 or Decimal(data["rounding"]) <= 0 or "total" not in checks.problems(data):
+            return
+        if "total" not in checks.problems(data | {"rounding": -options[0].value}):
+            self.fields["rounding"] = self._offer("rounding", Option(-options[0].value))
 
     def _table(self, name: str, finding: Finding) -> FieldReading:
         own, rows = self.own[name], self._written(name, finding.value)
