@@ -5,6 +5,8 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
+STANDING = ("In force", "Scheduled")
+
 
 class Scope(NamedTuple):
     """From the broadest condition to the narrowest. In a rule, an empty one matches anything."""

@@ -5,10 +5,26 @@ from uuid import UUID
 
 from django import forms
 from django.http import QueryDict
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from aradus.policies.cascade import Scope
 from aradus.policies.conditions import conditions
 from aradus.policies.types import Options, PolicyType
+
+
+class SearchSelect(forms.Select):
+    """For a condition with too many values to list: a search box fills the list beside it."""
+
+    def __init__(self, condition: str) -> None:
+        super().__init__()
+        self.condition = condition
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        condition = conditions[self.condition]
+        self.choices = [("", "Any"), *condition.names([str(value)] if value else []).items()]
+        context = {"condition": condition, "id": attrs["id"], "select": super().render(name, value, attrs, renderer)}
+        return render_to_string("policies/_search.html", context)
 
 
 class ScopeForm(forms.Form):
@@ -20,13 +36,12 @@ class ScopeForm(forms.Form):
             if condition.name == "field_path" and not kind.by_field:
                 names = {}
             self.fields[condition.name] = forms.ChoiceField(
-                label=condition.label, choices=[("", "Any"), *names.items()], required=False
+                label=condition.label, choices=[("", "Any"), *names.items()], required=False, widget=SearchSelect(condition.name) if condition.search else None
             )
 
-    def offered(self) -> list[tuple[forms.BoundField, bool]]:
-        """Each condition that has something to choose from, and whether that must be searched for."""
-        fields = ((field, conditions[field.name].search is not None) for field in self)
-        return [(field, searched) for field, searched in fields if searched or len(field.subwidgets) > 1]
+    def offered(self) -> list[forms.BoundField]:
+        """The conditions that have something to choose from."""
+        return [field for field in self if conditions[field.name].search or len(field.subwidgets) > 1]
 
     @property
     def scope(self) -> Scope:

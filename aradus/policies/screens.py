@@ -50,7 +50,7 @@ def rules(request: HttpRequest, name: str) -> HttpResponse:
     versions = queries.versions(name)
     states = cascade.states(versions, day)
     # What counts now comes first, and the past after it.
-    versions.sort(key=lambda rule: states[rule.version] not in ("In force", "Scheduled"))
+    versions.sort(key=lambda rule: states[rule.version] not in cascade.STANDING)
     shown = Paginator(versions, PAGE_SIZE).get_page(request.GET.get("page"))
     said = [each._replace(state=states[each.rule.version]) for each in Wording(kind).said(list(shown), day)]
     form = forms.ScopeForm(kind, request.GET)
@@ -105,7 +105,7 @@ def _editor(
 ) -> HttpResponse:
     policies, wording = queries.today(), Wording(kind)
     versions = wording.said(queries.versions(kind.name, scope), policies.snapshot.day)
-    latest = next((each.rule for each in versions if each.state in ("In force", "Scheduled")), None)
+    latest = next((each.rule for each in versions if each.state in cascade.STANDING), None)
     own = forms.entered(kind, request.POST) if refusal else latest.definition if latest else {}
     inputs = forms.options_form(kind, policies.options(kind.name, scope, inherited=True) | own)
     rows = [

@@ -26,8 +26,8 @@ def _days(label: str) -> forms.IntegerField:
     return forms.IntegerField(label=label, min_value=0, max_value=36_500, required=False)
 
 
-def _fields(*kinds: str) -> list[tuple[str, str]]:
-    return list(field_titles(*kinds).items())
+def _fields() -> list[tuple[str, str]]:
+    return list(field_titles().items())
 
 
 class CheckForm(forms.Form):
@@ -56,7 +56,7 @@ class LinkageForm(forms.Form):
     quoting_fields = forms.MultipleChoiceField(
         label="Attach an evidence document to the bill whose number is in",
         help_text="Add such a field to a type under Document types. With none ticked, nothing is attached.",
-        choices=lambda: _fields("code"),
+        choices=lambda: list((field_titles("code") | {"invoice_number": "Invoice number"}).items()),
         initial=["invoice_number"],
         required=False,
     )

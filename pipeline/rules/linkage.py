@@ -14,6 +14,7 @@ from aradus.records import audit
 from aradus.records.models import BusinessRecord
 from aradus.registry import Registry
 from aradus.tenancy.actors import POLICY
+from identity import queries as identity
 from identity.resolution import Mention, resolve
 from pipeline.proposals import deciding
 from pipeline.proposals.models import Proposal
@@ -118,7 +119,8 @@ def _replace_citations(case: Case, links: Links) -> None:
 def _attach_waiting(number: str) -> None:
     locks.hold("quoted number", squeeze(number))
     for waiting in Citation.objects.filter(number_key=squeeze(number), binding=None):
-        if target := clear_match(_targets(number), waiting.issuer_id, any_issuer=waiting.any_issuer):
+        issuer_id = waiting.issuer_id and identity.survivor(waiting.issuer_id).id
+        if target := clear_match(_targets(number), issuer_id, any_issuer=waiting.any_issuer):
             _attach(waiting, target)
 
 

@@ -122,11 +122,11 @@ def follow(bill: Bill, earlier: Revision) -> None:
     grosses = {part.position: part.gross for part in old}
     shares: dict[tuple[BudgetLink, int], tuple[int | None, Decimal]] = {}
     for link in links if stays else ():
-        for index, (position, text) in enumerate(link.shares):
+        for index, (position, was) in enumerate(link.amounts):
             if position is None:
-                shares[link, index] = None, Decimal(text)
+                shares[link, index] = None, was
             elif part := paired.get(position):
-                fraction = Decimal(text) / grosses[position] if grosses[position] else 1
+                fraction = was / grosses[position] if grosses[position] else 1
                 shares[link, index] = part.position, (part.gross * fraction).quantize(unit)
     amounts = [amount for _, amount in shares.values()]
     if sum(amounts, ZERO) > head.total:

@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models import Q
@@ -49,3 +51,7 @@ class BudgetLink(TenantModel):
             models.UniqueConstraint(name="budget_line_has_one_bill", fields=["line"]),
             models.CheckConstraint(name="link_is_made_of_shares", condition=~Q(shares=[])),
         ]
+
+    @property
+    def amounts(self) -> list[tuple[int | None, Decimal]]:
+        return [(position, Decimal(amount)) for position, amount in self.shares]

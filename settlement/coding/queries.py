@@ -22,6 +22,10 @@ def codes_of(entity_id: UUID | None) -> list[Code]:
     return list({(each.kind, each.code.lower()): each for each in shared_first}.values())
 
 
+def has_codes() -> bool:
+    return Code.objects.filter(kind=Code.Kind.ACCOUNT, is_active=True).exists()
+
+
 def to_code() -> QuerySet[Bill]:
     coded = Split.objects.filter(revision=OuterRef("current"), is_complete=True)
     booked = bills.live().exclude(state__in=NOT_BOOKED).exclude(doc_class=Bill.Class.PROFORMA)
@@ -53,6 +57,10 @@ class Coder:
     @cached_property
     def codes(self) -> list[Code]:
         return codes_of(self.bill.entity_id)
+
+    @property
+    def is_complete(self) -> bool:
+        return all(part.position in self.splits for part in self.parts)
 
     def coding(self, part: Part) -> Coding:
         if splits := self.splits.get(part.position):

@@ -50,6 +50,7 @@ def test_an_added_field_is_read_corrected_and_kept_after_it_is_removed(office):
     assert "project" not in result_of(office, office.take_in(pdf(number="NEW-1")))["data"]
     console = office.console()
     assert "PRJ-9" in console.get(f"/pipeline/workitem/{item.id}/").text
+    assert "PRJ-9" in console.get(f"/settlement/bill/{attached(item)[0]}/").text
     assert console.get(f"/pipeline/workitem/{before.id}/").status_code == 200
 
 
