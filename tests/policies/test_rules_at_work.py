@@ -5,7 +5,9 @@ from decimal import Decimal
 import pytest
 
 from aradus.errors import Refused
-from aradus.policies import operations
+from aradus.policies import operations, queries
+from identity import operations as identity
+from identity.resolution import Mention
 from aradus.policies.cascade import Scope
 from aradus.policies.types import policy_types
 from pipeline.reading.synthetic.content import SUPPLIER
@@ -134,3 +136,13 @@ def test_review_is_routed_by_amount_and_never_to_one_who_may_not_review(office):
 def test_a_rule_that_could_not_work_is_refused(office, policy_type, scope, definition, said):
     with pytest.raises(Refused, match=said):
         rule(office, policy_type, scope, **definition)
+
+
+def test_a_merged_partys_rules_pass_to_the_survivor_which_keeps_its_own(office):
+    kept, twin = (identity.create_party(actor=office.admin, mention=Mention(name)) for name in ("Alder", "Aldre"))
+    rule(office, "check", Scope(counterparty_id=kept.id), days_old=30)
+    rule(office, "check", Scope(counterparty_id=twin.id), days_old=90, days_ahead=5)
+    identity.merge_parties(actor=office.admin, party=twin, into=kept)
+    office.work()
+    options = queries.today().options("check", Scope(counterparty_id=kept.id))
+    assert (options["days_old"], options["days_ahead"]) == (30, 5)
