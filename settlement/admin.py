@@ -11,6 +11,8 @@ from aradus import money
 from aradus.console.pages import RecordAdmin
 from identity import queries as identity
 from settlement import queries
+from settlement.budgets import admin as budgets  # noqa: F401
+from settlement.coding import admin as coding  # noqa: F401
 from settlement.console import actions
 from settlement.console import bill as screen
 from settlement.models import Bill

@@ -23,7 +23,11 @@ class SearchSelect(forms.Select):
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         condition = conditions[self.condition]
         self.choices = [("", "Any"), *condition.names([str(value)] if value else []).items()]
-        context = {"condition": condition, "id": attrs["id"], "select": super().render(name, value, attrs, renderer)}
+        context = {
+            "condition": condition,
+            "id": attrs["id"],
+            "select": super().render(name, value, attrs, renderer),
+        }
         return render_to_string("policies/_search.html", context)
 
 
@@ -36,7 +40,10 @@ class ScopeForm(forms.Form):
             if condition.name == "field_path" and not kind.by_field:
                 names = {}
             self.fields[condition.name] = forms.ChoiceField(
-                label=condition.label, choices=[("", "Any"), *names.items()], required=False, widget=SearchSelect(condition.name) if condition.search else None
+                label=condition.label,
+                choices=[("", "Any"), *names.items()],
+                required=False,
+                widget=SearchSelect(condition.name) if condition.search else None,
             )
 
     def offered(self) -> list[forms.BoundField]:

@@ -51,7 +51,9 @@ def _append(actor: Actor, kind: PolicyType, rule: Rule, sentence: str) -> Policy
         **rule.scope._asdict(),
         **actor.signature,
     )
-    audit.record(actor, f"policy.{kind.name}", sentence, about=rule.scope.counterparty_id, after=str(policy.id))
+    audit.record(
+        actor, f"policy.{kind.name}", sentence, about=rule.scope.counterparty_id, after=str(policy.id)
+    )
     return policy
 
 
@@ -79,7 +81,12 @@ def on_party_merged(payload: Payload) -> None:
             if rule.scope != scope and states[rule.version] in cascade.STANDING and merged != own.get(scope):
                 # Where both have a rule, the survivor's own options must not come to an end with the other's.
                 days = (None, None) if scope in own else (rule.effective_from, rule.effective_until)
-                _append(WORKER, kind, Rule(scope, 0, merged, *days), f"took over a merged party's rule for {kind.label.lower()}")
+                _append(
+                    WORKER,
+                    kind,
+                    Rule(scope, 0, merged, *days),
+                    f"took over a merged party's rule for {kind.label.lower()}",
+                )
 
 
 def take_snapshot() -> PolicySnapshot:

@@ -65,6 +65,7 @@ def fill(
     *,
     initial: dict[str, Any] | None = None,
     right: Right = Right.REVIEW,
+    deleting: str = "",
 ) -> HttpResponse:
     """Shows a form. Once it is valid, `save` gets the actor and its values, and says where to go next."""
     actor = Actor.from_request(request)
@@ -79,4 +80,4 @@ def fill(
         else:
             messages.success(request, "Saved.")
             return redirect(onward)
-    return page(request, "identity/form.html", title, form=form)
+    return page(request, "identity/form.html", title, form=form, deleting=deleting)

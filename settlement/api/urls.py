@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
 from settlement.api import views
@@ -10,5 +10,7 @@ router.register("payments", views.Payments, basename="payment")
 urlpatterns = [
     path("to-pay", views.ToPay.as_view({"get": "list"})),
     path("ageing", views.Ageing.as_view()),
+    path("", include("settlement.coding.api")),
+    path("", include("settlement.budgets.api")),
     *router.urls,
 ]

@@ -70,7 +70,10 @@ class BudgetAdmin(RecordAdmin):
         return money.display(budget.left, budget.currency)
 
     def detail(self, request: HttpRequest, row: Budget) -> HttpResponse:
-        context = {"lines": queries.lines().filter(budget=row), "history": audit.history(row.id).reverse()[:20]}
+        context = {
+            "lines": queries.lines().filter(budget=row),
+            "history": audit.history(row.id).reverse()[:20],
+        }
         return page(request, "budgets/budget.html", row.name, budget=row, **context)
 
     def edit(self, request: HttpRequest, row: Budget | None = None) -> HttpResponse:
@@ -89,7 +92,10 @@ class BudgetAdmin(RecordAdmin):
         line = get_object_or_404(row.lines, pk=line_id) if line_id else None
         if line is None:
             return fill(request, f"New line in {row}", LineForm, save)
-        initial = {"description": line.description, "planned": Decimal(money.plain(line.planned, row.currency))}
+        initial = {
+            "description": line.description,
+            "planned": Decimal(money.plain(line.planned, row.currency)),
+        }
         deleting = reverse("admin:delete_budget_line", args=[row.id, line.id])
         return fill(request, f"{row}: {line}", LineForm, save, initial=initial, deleting=deleting)
 

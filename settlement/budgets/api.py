@@ -76,16 +76,22 @@ class BudgetLines(ListCreateAPIView[BudgetLine]):
 class BudgetItemSerializer(serializers.Serializer[None]):
     position = serializers.IntegerField(default=None, allow_null=True, help_text="The bill line's.")
     budget_line = serializers.UUIDField(default=None, allow_null=True)
-    budget = serializers.UUIDField(default=None, allow_null=True, help_text="Makes a new line in this budget.")
+    budget = serializers.UUIDField(
+        default=None, allow_null=True, help_text="Makes a new line in this budget."
+    )
     amount = optional_text(help_text="Including tax, or like `40%`. Empty takes the whole bill line.")
     description = optional_text(help_text="For a new line.")
 
 
 class ItemiseSerializer(serializers.Serializer[None]):
     mode = serializers.ChoiceField(["append", "replace"], default="append")
-    revision = serializers.IntegerField(default=None, help_text="Refused with 409 if it is no longer current.")
+    revision = serializers.IntegerField(
+        default=None, help_text="Refused with 409 if it is no longer current."
+    )
     items = BudgetItemSerializer(many=True)
-    unlink = serializers.ListField(child=serializers.UUIDField(), default=list, help_text="Budget lines to take off.")
+    unlink = serializers.ListField(
+        child=serializers.UUIDField(), default=list, help_text="Budget lines to take off."
+    )
 
 
 class BudgetLinkSerializer(serializers.ModelSerializer[BudgetLink]):

@@ -59,7 +59,9 @@ def _offered(bill: Bill) -> dict[Budget, list[BudgetLine]]:
     ours = Q(id__in=bill.budget_links.values("line__budget"))
     budgets = Budget.objects.filter(Q(is_open=True, currency=bill.currency) | ours).order_by("name")
     offered: dict[Budget, list[BudgetLine]] = {budget: [] for budget in budgets}
-    for line in BudgetLine.objects.filter(Q(links=None) | Q(links__bill=bill), budget__in=offered).select_related("budget"):
+    for line in BudgetLine.objects.filter(
+        Q(links=None) | Q(links__bill=bill), budget__in=offered
+    ).select_related("budget"):
         offered[line.budget].append(line)
     return offered
 
@@ -68,7 +70,9 @@ def _save(request: HttpRequest, bill: Bill, rows: list[Row], budget_ids: set[str
     """The form shows all of the bill's links, so one that it no longer names is taken off."""
     try:
         items = [
-            Item(position, None, UUID(target), amount) if target in budget_ids else Item(position, UUID(target), None, amount)
+            Item(position, None, UUID(target), amount)
+            if target in budget_ids
+            else Item(position, UUID(target), None, amount)
             for position, amount, target in rows
             if target
         ]

@@ -50,7 +50,9 @@ def itemise(
     bill = lock_revision(bill, revision_no)
     locks.hold(LOCK)
     if items and (not queries.takes_budgets(bill) or bill.is_cancelled):
-        raise Refused("Only a standing bill that we owe, or its note, goes to a budget.", code="not_itemisable")
+        raise Refused(
+            "Only a standing bill that we owe, or its note, goes to a budget.", code="not_itemisable"
+        )
     named = {item.budget_line for item in items if item.budget_line}
     linked = set(bill.budget_links.values_list("line__budget", flat=True))
     bill.budget_links.filter(line__in={*unlink, *named} if replace else unlink).delete()
@@ -88,9 +90,14 @@ def _shares(bill: Bill, items: Sequence[Item], linked: set[UUID]) -> dict[Budget
             planned = -amount if bill.doc_class == Bill.Class.CREDIT_NOTE else amount
             line = BudgetLine(budget=budget, description=description, planned=planned, made_for=bill)
         elif line is None or item.budget:
-            raise Refused("Give each item either a known budget line or a known budget.", code="unknown_budget")
+            raise Refused(
+                "Give each item either a known budget line or a known budget.", code="unknown_budget"
+            )
         if line.budget.currency != bill.currency:
-            raise Refused(f"{line.budget} is in {line.budget.currency}, and the bill in {bill.currency}.", code="currency")
+            raise Refused(
+                f"{line.budget} is in {line.budget.currency}, and the bill in {bill.currency}.",
+                code="currency",
+            )
         if not line.budget.is_open and line.budget_id not in linked:
             raise Refused(f"{line.budget} is closed.", code="budget_closed")
         shares.setdefault(line, []).append((item.position, amount))

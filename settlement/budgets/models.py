@@ -27,7 +27,10 @@ class BudgetLine(TenantModel):
     description = models.CharField(max_length=500)
     planned = models.DecimalField(**PRECISION, help_text="Including tax.")
     made_for = TenantKey(
-        Bill, null=True, related_name="+", help_text="The bill whose itemising made it, until a person edits it."
+        Bill,
+        null=True,
+        related_name="+",
+        help_text="The bill whose itemising made it, until a person edits it.",
     )
 
     class Meta:
@@ -42,7 +45,8 @@ class BudgetLink(TenantModel):
     bill = TenantKey(Bill, related_name="budget_links")
     amount = models.DecimalField(**PRECISION, help_text="Including tax, and positive on a credit note too.")
     shares = models.JSONField(
-        encoder=DjangoJSONEncoder, help_text="What makes up the amount: pairs of a bill line's position, or null, and its share."
+        encoder=DjangoJSONEncoder,
+        help_text="What makes up the amount: pairs of a bill line's position, or null, and its share.",
     )
 
     class Meta:

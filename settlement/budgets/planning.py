@@ -16,7 +16,9 @@ LOCK = "budgets"
 
 
 @transaction.atomic
-def save_budget(*, actor: Actor, name: str, currency: str = "", is_open: bool = True, row: Budget | None = None) -> Budget:
+def save_budget(
+    *, actor: Actor, name: str, currency: str = "", is_open: bool = True, row: Budget | None = None
+) -> Budget:
     """A budget keeps its currency."""
     actor.require(Right.REVIEW)
     locks.hold(LOCK)
@@ -36,7 +38,9 @@ def save_budget(*, actor: Actor, name: str, currency: str = "", is_open: bool = 
 
 
 @transaction.atomic
-def save_line(*, actor: Actor, budget: Budget, description: str, planned: Decimal, row: BudgetLine | None = None) -> BudgetLine:
+def save_line(
+    *, actor: Actor, budget: Budget, description: str, planned: Decimal, row: BudgetLine | None = None
+) -> BudgetLine:
     actor.require(Right.REVIEW)
     locks.hold(LOCK)
     line = row or BudgetLine(budget=budget)
@@ -52,6 +56,8 @@ def delete_line(*, actor: Actor, line: BudgetLine) -> None:
     actor.require(Right.REVIEW)
     locks.hold(LOCK)
     if link := line.links.first():
-        raise Conflict(f"{line} is linked to {link.bill}. Take it off that bill first.", code="budget_line_linked")
+        raise Conflict(
+            f"{line} is linked to {link.bill}. Take it off that bill first.", code="budget_line_linked"
+        )
     audit.record(actor, "budget.line_deleted", f"deleted the line {line}", about=line.budget_id)
     line.delete()

@@ -121,7 +121,9 @@ class CodingRuleAdmin(SettingsAdmin):
             initial = vars(row) | {"entity": row.entity_id, "counterparty": row.counterparty_id}
             initial |= {kind: code.code for kind in KINDS if (code := getattr(row, kind))}
         deleting = reverse("admin:delete_coding_rule", args=[row.id]) if row else ""
-        return fill(request, "Coding rule", RuleForm, save, initial=initial, right=self.right, deleting=deleting)
+        return fill(
+            request, "Coding rule", RuleForm, save, initial=initial, right=self.right, deleting=deleting
+        )
 
     def delete(self, request: HttpRequest, row: CodingRule) -> HttpResponse:
         attempt(request, lambda: chart.delete_rule(actor=Actor.from_request(request), rule=row), "Deleted.")

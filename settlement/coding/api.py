@@ -25,7 +25,9 @@ from settlement.models import Bill
 
 
 class CodeSerializer(serializers.ModelSerializer[Code]):
-    entity = serializers.PrimaryKeyRelatedField(queryset=Party.objects.filter(is_own=True), default=None, allow_null=True)
+    entity = serializers.PrimaryKeyRelatedField(
+        queryset=Party.objects.filter(is_own=True), default=None, allow_null=True
+    )
 
     class Meta:
         model = Code
@@ -44,7 +46,9 @@ class Codes(ListCreateAPIView[Code]):
         return Code.objects.filter(kind=kind) if kind else Code.objects.all()
 
     def perform_create(self, serializer: serializers.BaseSerializer[Code]) -> None:
-        serializer.instance = chart.save_code(actor=Actor.from_request(self.request), **serializer.validated_data)
+        serializer.instance = chart.save_code(
+            actor=Actor.from_request(self.request), **serializer.validated_data
+        )
 
 
 def optional_text(**options: Any) -> serializers.CharField:
@@ -53,7 +57,9 @@ def optional_text(**options: Any) -> serializers.CharField:
 
 class ShareSerializer(serializers.Serializer[None]):
     position = serializers.IntegerField(help_text="The bill line's. 0 is what no line accounts for.")
-    amount = optional_text(help_text="Without tax, or like `40%`. Empty takes what the line's other shares leave.")
+    amount = optional_text(
+        help_text="Without tax, or like `40%`. Empty takes what the line's other shares leave."
+    )
     account = optional_text()
     tax_code = optional_text()
     cost_centre = optional_text()
@@ -63,7 +69,9 @@ class ShareSerializer(serializers.Serializer[None]):
 
 
 class CodingSerializer(serializers.Serializer[None]):
-    revision = serializers.IntegerField(default=None, help_text="Refused with 409 if it is no longer current.")
+    revision = serializers.IntegerField(
+        default=None, help_text="Refused with 409 if it is no longer current."
+    )
     is_complete = serializers.BooleanField(read_only=True)
     shares = ShareSerializer(many=True)
 
@@ -81,7 +89,9 @@ class BillCoding(APIView):
         body.is_valid(raise_exception=True)
         entered = [Entered(**each) for each in body.validated_data["shares"]]
         actor, revision_no = Actor.from_request(request), body.validated_data["revision"]
-        return _described(operations.code_bill(actor=actor, bill=bill, entered=entered, revision_no=revision_no))
+        return _described(
+            operations.code_bill(actor=actor, bill=bill, entered=entered, revision_no=revision_no)
+        )
 
 
 def _described(bill: Bill) -> Response:

@@ -28,11 +28,17 @@ def save_code(*, actor: Actor, row: Code | None = None, **values: Any) -> Code:
         setattr(code, name, values[name])
     code.code, code.name = " ".join(code.code.split()), " ".join(code.name.split())
     check_rate(code.kind, code.rate)
-    same = Code.objects.filter(kind=code.kind, entity=code.entity_id, code__iexact=code.code).exclude(id=code.id)
+    same = Code.objects.filter(kind=code.kind, entity=code.entity_id, code__iexact=code.code).exclude(
+        id=code.id
+    )
     if same.exists():
-        raise Conflict(f"{code.code} is there already.", code="duplicate_code", fields={"code": "It is taken."})
+        raise Conflict(
+            f"{code.code} is there already.", code="duplicate_code", fields={"code": "It is taken."}
+        )
     code.save()
-    audit.record(actor, "code.saved", f"{'changed' if row else 'added'} the {code.get_kind_display().lower()} {code}")
+    audit.record(
+        actor, "code.saved", f"{'changed' if row else 'added'} the {code.get_kind_display().lower()} {code}"
+    )
     return code
 
 
@@ -43,7 +49,9 @@ def check_rate(kind: str, rate: Decimal | None) -> None:
 
 
 @transaction.atomic
-def save_rule(*, actor: Actor, row: CodingRule | None = None, entity: Party | None, **values: Any) -> CodingRule:
+def save_rule(
+    *, actor: Actor, row: CodingRule | None = None, entity: Party | None, **values: Any
+) -> CodingRule:
     """Codes are given as text."""
     actor.require(Right.ADMINISTER)
     chart = entry.Chart(queries.codes_of(entity.id if entity else None))
@@ -54,7 +62,12 @@ def save_rule(*, actor: Actor, row: CodingRule | None = None, entity: Party | No
     for name, value in {"entity": entity, **values, **codes}.items():
         setattr(rule, name, value)
     rule.save()
-    audit.record(actor, "coding_rule.saved", f"{'changed' if row else 'added'} the coding rule {rule}", about=rule.counterparty_id)
+    audit.record(
+        actor,
+        "coding_rule.saved",
+        f"{'changed' if row else 'added'} the coding rule {rule}",
+        about=rule.counterparty_id,
+    )
     return rule
 
 
@@ -72,5 +85,7 @@ def on_party_merged(payload: Payload) -> None:
     CodingRule.objects.filter(counterparty=party).update(counterparty=into)
     CodingRule.objects.filter(entity=party).update(entity=into)
     taken = {(each.kind, each.code.lower()) for each in Code.objects.filter(entity=into)}
-    free = [each.id for each in Code.objects.filter(entity=party) if (each.kind, each.code.lower()) not in taken]
+    free = [
+        each.id for each in Code.objects.filter(entity=party) if (each.kind, each.code.lower()) not in taken
+    ]
     Code.objects.filter(id__in=free).update(entity=into)

@@ -51,7 +51,11 @@ def edit(request: HttpRequest, pk: UUID) -> HttpResponse:
             refusal, entered = refused, [] if refused.code == "stale" else entered
         else:
             messages.success(request, f"The coding of {bill} is saved.")
-            return redirect("bills_to_code") if "queue" in request.GET else redirect("admin:settlement_bill_change", pk)
+            return (
+                redirect("bills_to_code")
+                if "queue" in request.GET
+                else redirect("admin:settlement_bill_change", pk)
+            )
     coder = Coder(bill)
     context = {"bill": bill, "lines": _lines(coder, entered), "codes": coder.codes, "kinds": KINDS}
     return page(request, "coding/edit.html", f"Code {bill}", refusal=refusal, **context)

@@ -19,7 +19,9 @@ def amount(text: str, whole: Decimal, unit: Decimal) -> Decimal | None:
     figure = text.removesuffix("%").strip()
     try:
         # With three decimals, only a currency that has them makes the point certain.
-        certain = PLAIN.fullmatch(figure) and (figure != text or Decimal(figure).as_tuple().exponent == unit.as_tuple().exponent)
+        certain = PLAIN.fullmatch(figure) and (
+            figure != text or Decimal(figure).as_tuple().exponent == unit.as_tuple().exponent
+        )
         value = Decimal(figure if certain else typed.parse("amount", figure))
     except ValueError as error:
         raise Refused(str(error), code="invalid") from error

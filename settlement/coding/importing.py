@@ -18,17 +18,27 @@ from settlement.coding.models import Code
 
 HELP = "A row is found again by its code and company. An empty cell removes nothing."
 SHARED = (
-    Column("company", "our company,entity,legal entity", help="One of ours, by name. Empty means all of them."),
+    Column(
+        "company", "our company,entity,legal entity", help="One of ours, by name. Empty means all of them."
+    ),
     Column("active", "in use,is active,enabled,aktiv", columns.yes_no),
 )
-RATE = Column("rate", "tax rate,vat rate,rate percent,percent,percentage,satz,steuersatz,taux", "number", help="In percent.")
+RATE = Column(
+    "rate",
+    "tax rate,vat rate,rate percent,percent,percentage,satz,steuersatz,taux",
+    "number",
+    help="In percent.",
+)
 
 
 class _Loader:
     def __init__(self, kind: str, batch: Batch) -> None:
         self.kind, self.writes = kind, Writes(batch.actor, Code)
         self.companies = {each.name_key: each.id for each in identity.own_entities()}
-        self.known = {(each["entity_id"], each["code"].lower()): each for each in Code.objects.filter(kind=kind).values()}
+        self.known = {
+            (each["entity_id"], each["code"].lower()): each
+            for each in Code.objects.filter(kind=kind).values()
+        }
         self.taken: dict[tuple[UUID | None, str], tuple[int, dict[str, Any]]] = {}
 
     def take(self, row: Row) -> Outcome:
@@ -45,7 +55,11 @@ class _Loader:
         if key not in self.known and first == row.number:
             self.writes.add(Code, kind=self.kind, entity_id=key[0], code=values["code"], **wanted)
             return Outcome.NEW
-        changes = {name: value for name, value in wanted.items() if first == row.number and self.known[key][name] != value}
+        changes = {
+            name: value
+            for name, value in wanted.items()
+            if first == row.number and self.known[key][name] != value
+        }
         if changes:
             self.writes.change(Code, self.known[key]["id"], **changes)
         return Outcome.CHANGED if changes else Outcome.UNCHANGED
@@ -66,7 +80,9 @@ def _load(kind: str, batch: Batch) -> None:
 def _kind(name: str, kind: str, codes: str, names: str, *more: Column) -> ImportKind:
     code = Column("code", f"{codes},number,no,nr", columns.code, required=True, longest=50)
     title = Column("name", f"{names},description,title,bezeichnung,beschriftung,libelle")
-    return ImportKind(name, (code, title, *more, *SHARED), partial(_load, kind), HELP, "settlement.code", Right.ADMINISTER)
+    return ImportKind(
+        name, (code, title, *more, *SHARED), partial(_load, kind), HELP, "settlement.code", Right.ADMINISTER
+    )
 
 
 KINDS = (

@@ -20,18 +20,29 @@ class Code(TenantModel):
         COST_CENTRE = "cost_centre", "Cost centre"
 
     kind = models.CharField(choices=Kind)
-    entity = TenantKey(Party, null=True, blank=True, related_name="+", db_index=False, verbose_name="our company")
+    entity = TenantKey(
+        Party, null=True, blank=True, related_name="+", db_index=False, verbose_name="our company"
+    )
     code = models.CharField(max_length=50)
     name = models.CharField(max_length=200, blank=True)
-    rate = models.DecimalField(max_digits=7, decimal_places=4, null=True, blank=True, help_text="Of a tax code, in percent.")
+    rate = models.DecimalField(
+        max_digits=7, decimal_places=4, null=True, blank=True, help_text="Of a tax code, in percent."
+    )
     is_active = models.BooleanField("in use", default=True)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                "organization", "kind", "entity", Lower("code"), name="company_has_a_code_once", nulls_distinct=False
+                "organization",
+                "kind",
+                "entity",
+                Lower("code"),
+                name="company_has_a_code_once",
+                nulls_distinct=False,
             ),
-            models.CheckConstraint(name="only_a_tax_code_has_a_rate", condition=Q(kind="tax_code") | Q(rate=None)),
+            models.CheckConstraint(
+                name="only_a_tax_code_has_a_rate", condition=Q(kind="tax_code") | Q(rate=None)
+            ),
         ]
 
     def __str__(self) -> str:
@@ -41,7 +52,9 @@ class Code(TenantModel):
 class CodingRule(TenantModel):
     """Codes the lines that meet all of its conditions. An empty condition is always met."""
 
-    entity = TenantKey(Party, null=True, blank=True, related_name="+", db_index=False, verbose_name="our company")
+    entity = TenantKey(
+        Party, null=True, blank=True, related_name="+", db_index=False, verbose_name="our company"
+    )
     counterparty = TenantKey(Party, null=True, blank=True, related_name="+", verbose_name="supplier")
     contains = models.CharField("line contains", max_length=100, blank=True)
     tax_rate = models.DecimalField(max_digits=7, decimal_places=4, null=True, blank=True)
@@ -53,7 +66,8 @@ class CodingRule(TenantModel):
         indexes = [models.Index(name="coding_rules_by_party", fields=["organization", "counterparty"])]
 
     def __str__(self) -> str:
-        return f"{self.conditions}: {', '.join(map(str, filter(None, (self.account, self.tax_code, self.cost_centre))))}"
+        codes = filter(None, (self.account, self.tax_code, self.cost_centre))
+        return f"{self.conditions}: {', '.join(map(str, codes))}"
 
     @property
     def conditions(self) -> str:
@@ -75,7 +89,9 @@ class Split(Attributed):
     account = TenantKey(Code, related_name="+", db_index=False)
     tax_code = TenantKey(Code, null=True, related_name="+", db_index=False)
     cost_centre = TenantKey(Code, null=True, related_name="+", db_index=False)
-    basis = models.CharField(blank=True, help_text="Why it was coded automatically. Empty if a person coded it.")
+    basis = models.CharField(
+        blank=True, help_text="Why it was coded automatically. Empty if a person coded it."
+    )
     line_key = models.CharField(blank=True)
     line_rate = models.DecimalField(**PRECISION)
     is_complete = models.BooleanField(help_text="Whether every line of the revision is coded.")

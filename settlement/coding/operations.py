@@ -39,7 +39,9 @@ def lock_revision(bill: Bill, revision_no: int | None) -> Bill:
 
 
 @transaction.atomic
-def code_bill(*, actor: Actor, bill: Bill, entered: Iterable[Entered], revision_no: int | None = None) -> Bill:
+def code_bill(
+    *, actor: Actor, bill: Bill, entered: Iterable[Entered], revision_no: int | None = None
+) -> Bill:
     """Replaces the coding of the lines that are named. A line whose shares name no code becomes uncoded."""
     actor.require(Right.REVIEW)
     coder = Coder(bill := lock_revision(bill, revision_no))
@@ -71,8 +73,14 @@ def _shares(coder: Coder, part: Part, entered: list[Entered], chart: entry.Chart
         amounts[-1], rest = None, rest + (amounts[-1] or ZERO)
     if entered and (amounts.count(None) > 1 or (rest and None not in amounts) or rest * part.net < 0):
         net = money.display(part.net, coder.bill.currency)
-        raise Refused(f"{part.title}: its shares must add up to {net}. One may be left empty, for the rest.", code="unbalanced")
-    return [Share(rest if amount is None else amount, **named) for amount, named in zip(amounts, codes, strict=True)]
+        raise Refused(
+            f"{part.title}: its shares must add up to {net}. One may be left empty, for the rest.",
+            code="unbalanced",
+        )
+    return [
+        Share(rest if amount is None else amount, **named)
+        for amount, named in zip(amounts, codes, strict=True)
+    ]
 
 
 def follow(bill: Bill, earlier: Revision | None) -> None:
@@ -85,7 +93,9 @@ def follow(bill: Bill, earlier: Revision | None) -> None:
         splits |= _carried(coder, earlier)
     for part in coder.parts:
         if part.position not in splits and (proposal := coder.proposal(part)).is_settled:
-            splits[part.position] = _splits(bill.head, part, proposal.shares, POLICY.signature, proposal.basis)
+            splits[part.position] = _splits(
+                bill.head, part, proposal.shares, POLICY.signature, proposal.basis
+            )
     if splits:
         _store(POLICY, coder, splits, "carried its coding over" if earlier else "coded it")
 
@@ -99,13 +109,18 @@ def _carried(coder: Coder, earlier: Revision) -> dict[int, list[Split]]:
         if not splits or not part or splits[0].basis or not proposing.same_rate(was.tax_rate, part.tax_rate):
             continue
         amounts = parts.apportion(part.net, [each.amount for each in splits], coder.unit)
-        shares = [Share(a, *(getattr(each, kind) for kind in KINDS)) for a, each in zip(amounts, splits, strict=True)]
+        shares = [
+            Share(a, *(getattr(each, kind) for kind in KINDS))
+            for a, each in zip(amounts, splits, strict=True)
+        ]
         if {code for share in shares for code in share[1:]} - {None} <= in_use:
             carried[part.position] = _splits(coder.bill.head, part, shares, splits[0].signature)
     return carried
 
 
-def _splits(revision: Revision, part: Part, shares: list[Share], by: Signature, basis: str = "") -> list[Split]:
+def _splits(
+    revision: Revision, part: Part, shares: list[Share], by: Signature, basis: str = ""
+) -> list[Split]:
     line = {"position": part.position, "line_key": part.key, "line_rate": part.tax_rate}
     return [Split(revision=revision, basis=basis, **line, **share._asdict(), **by) for share in shares]
 
@@ -119,5 +134,7 @@ def _store(actor: Actor, coder: Coder, splits: dict[int, list[Split]], verb: str
     Split.objects.bulk_create(rows)
     accounts = ", ".join(list(dict.fromkeys(row.account.code for row in rows))[:5]) or "nothing"
     left = f", leaving {uncoded} of {len(coder.parts)} lines uncoded" if uncoded else ""
-    after = [[row.position, str(row.amount), *(str(getattr(row, kind) or "") for kind in KINDS)] for row in rows]
+    after = [
+        [row.position, str(row.amount), *(str(getattr(row, kind) or "") for kind in KINDS)] for row in rows
+    ]
     audit.record(actor, "bill.coded", f"{verb} to {accounts}{left}", about=coder.bill.id, after=after)

@@ -60,7 +60,14 @@ def cut(total: Decimal, tax: Decimal, lines: Sequence[Line], unit: Decimal) -> l
     if added <= 0:
         return [Part(REST, "The whole bill", "", usual, net, total)]
     parts = [
-        Part(line.position, line.description, line.sku, usual if line.tax_rate is None else line.tax_rate, each, ZERO)
+        Part(
+            line.position,
+            line.description,
+            line.sku,
+            usual if line.tax_rate is None else line.tax_rate,
+            each,
+            ZERO,
+        )
         for line, each in zip(lines, amounts, strict=True)
     ]
     if abs(added - total) <= unit < tax:

@@ -51,7 +51,9 @@ class Past:
             self.bills.append(list({k: v for alike in distinct.values() for k, v in alike.items()}.values()))
 
 
-def propose(part: Part, rules: Sequence[CodingRule], past: Past, tax_codes: Sequence[Code], unit: Decimal) -> Coding:
+def propose(
+    part: Part, rules: Sequence[CodingRule], past: Past, tax_codes: Sequence[Code], unit: Decimal
+) -> Coding:
     """`tax_codes` are those in use for the bill's company."""
     ruled = _ruled(part, rules)
     remembered = _remembered(part, past, unit, ruled)
@@ -74,7 +76,15 @@ def _ruled(part: Part, rules: Sequence[CodingRule]) -> dict[str, Code]:
         for rule in rules
         if fold(rule.contains) in text and (rule.tax_rate is None or same_rate(rule.tax_rate, part.tax_rate))
     ]
-    met.sort(key=lambda r: (bool(r.contains), bool(r.counterparty_id), r.tax_rate is not None, bool(r.entity_id), r.id))
+    met.sort(
+        key=lambda r: (
+            bool(r.contains),
+            bool(r.counterparty_id),
+            r.tax_rate is not None,
+            bool(r.entity_id),
+            r.id,
+        )
+    )
     return {kind: code for rule in met for kind in KINDS if (code := getattr(rule, kind))}
 
 
@@ -108,7 +118,9 @@ def _pattern(line: Sequence[Split], kinds: Sequence[str] = KINDS) -> frozenset[o
     whole, shares = sum(each.amount for each in line), defaultdict[object, Decimal](Decimal)
     for each in line:
         shares[tuple(getattr(each, f"{kind}_id") for kind in kinds)] += each.amount
-    return frozenset((codes, round(100 * amount / whole) if whole else 100) for codes, amount in shares.items())
+    return frozenset(
+        (codes, round(100 * amount / whole) if whole else 100) for codes, amount in shares.items()
+    )
 
 
 def same_rate(one: Decimal | None, other: Decimal) -> bool:

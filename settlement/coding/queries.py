@@ -90,11 +90,15 @@ class Coder:
     def _past(self) -> Past:
         """Only what people coded counts, or one automatic coding would vouch for the next."""
         bill, by_people = self.bill, Split.objects.filter(basis="")
-        same = bills.live().filter(counterparty=bill.counterparty_id, entity=bill.entity_id, direction=bill.direction)
+        same = bills.live().filter(
+            counterparty=bill.counterparty_id, entity=bill.entity_id, direction=bill.direction
+        )
         coded = same.exclude(id=bill.id).exclude(state__in=NOT_BOOKED)
         coded = coded.filter(Exists(by_people.filter(revision=OuterRef("current"))))
         found: dict[UUID, list[Split]] = defaultdict(list)
-        for split in by_people.filter(revision__in=coded.values("current")[:REMEMBERED_BILLS]).select_related(*KINDS):
+        for split in by_people.filter(revision__in=coded.values("current")[:REMEMBERED_BILLS]).select_related(
+            *KINDS
+        ):
             found[split.revision_id].append(split)
         # Splits come in the order in which they were coded, so a correction to an old bill counts as the latest.
         return Past(reversed(found.values()))

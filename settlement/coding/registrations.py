@@ -8,4 +8,6 @@ from settlement.models import Bill
 menu.register(MenuItem("Coding", "account_tree", "bills_to_code", "Records", 24))
 import_kinds.register(*importing.KINDS)
 panels.register(Panel("coding", Bill, "coding/_card.html", console.card))
-subscribers.register(Subscriber("Hand on a merged party's coding rules", "party.merged", chart.on_party_merged))
+subscribers.register(
+    Subscriber("Hand on a merged party's coding rules", "party.merged", chart.on_party_merged)
+)

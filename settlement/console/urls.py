@@ -1,5 +1,5 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
 
 from settlement.console import desks
 
@@ -14,3 +14,4 @@ urlpatterns = [
         ("approval-limits/<uuid:limit_id>/remove/", desks.approval_limits, "remove_approval_limit"),
     )
 ]
+urlpatterns += [path("coding/", include("settlement.coding.console"))]

@@ -12,6 +12,8 @@ from pipeline.documents import families, ordering
 from pipeline.documents.ordering import Marks
 from settlement import ledger, queries
 from settlement.approvals import accounts
+from settlement.budgets import itemising
+from settlement.coding import operations as coding
 from settlement.models import Bill, Printing, Revision
 from settlement.payments import adjustments
 from settlement.rules import materiality
@@ -60,13 +62,17 @@ def crown(actor: Actor, bill: Bill, revision: Revision, *, pinned: bool = False,
 
 
 def _make_current(bill: Bill, revision: Revision) -> None:
-    if bill.current_id:
+    earlier = bill.current
+    if earlier:
         bill.revisions.filter(is_current=True).update(is_current=False)
     if bill.current_id or not revision.is_current:
         Revision.objects.filter(id=revision.id).update(is_current=True)
     revision.is_current, bill.current = True, revision
     bill.counterparty = queries.survivor(revision.counterparty)
     bill.entity = revision.entity and queries.survivor(revision.entity)
+    coding.follow(bill, earlier)
+    if earlier:
+        itemising.follow(bill, earlier)
 
 
 def settle(actor: Actor, bill: Bill) -> None:

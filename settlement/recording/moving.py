@@ -6,6 +6,8 @@ from aradus.records import audit
 from aradus.tenancy.actors import Actor
 from pipeline.records import operations as evidence
 from settlement import ledger
+from settlement.budgets import itemising
+from settlement.coding import operations as coding
 from settlement.models import ZERO, Bill, Revision
 from settlement.rules.chain import ChainKey
 
@@ -36,6 +38,8 @@ def absorb(actor: Actor, loser: Bill, bill: Bill) -> None:
     """The two were one bill all along. The caller has dealt with the revisions, and settles `bill` afterwards."""
     loser.payments.update(bill=bill)
     loser.adjustments.update(adjusts=bill)
+    coding.follow(bill, loser.head)
+    itemising.absorb(loser, bill)
     for name in ("chosen_settlement", "schedule", "prepayment"):
         setattr(bill, name, getattr(bill, name) or getattr(loser, name))
     if loser.stop and not bill.stop:

@@ -18,7 +18,9 @@ from tests.support.races import meet_before, together
 def books(office):
     books = Books(office)
     books.budget = books.send("post", "budgets", name="Warehouse", currency="GBP").json()["id"]
-    books.line = books.send("post", f"budgets/{books.budget}/lines", description="Wrap", planned="280").json()["id"]
+    books.line = books.send(
+        "post", f"budgets/{books.budget}/lines", description="Wrap", planned="280"
+    ).json()["id"]
     return books
 
 
@@ -27,7 +29,9 @@ def itemise(books, bill, *items, **more):
 
 
 def both_lines(books, bill):
-    return itemise(books, bill, {"position": 1, "budget_line": books.line}, {"position": 2, "budget": books.budget})
+    return itemise(
+        books, bill, {"position": 1, "budget_line": books.line}, {"position": 2, "budget": books.budget}
+    )
 
 
 def lines(books):
@@ -91,5 +95,12 @@ def test_of_two_bills_that_want_one_budget_line_at_once_one_is_told_no(books, mo
     if not locked:
         monkeypatch.setattr(itemising.locks, "hold", lambda *name: None)
     meet_before(monkeypatch, itemising, "_sum")
-    jobs = [lambda bill=bill: itemising.itemise(actor=books.office.admin, bill=bill, items=[item]) for bill in bills]
-    assert sum(isinstance(each, loss) for each in together(books.office, *jobs)) == BudgetLink.objects.count() == 1
+    jobs = [
+        lambda bill=bill: itemising.itemise(actor=books.office.admin, bill=bill, items=[item])
+        for bill in bills
+    ]
+    assert (
+        sum(isinstance(each, loss) for each in together(books.office, *jobs))
+        == BudgetLink.objects.count()
+        == 1
+    )

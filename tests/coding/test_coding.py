@@ -28,7 +28,9 @@ def code(books, bill, shares=SPLIT, **more):
 
 def coding(books, bill):
     shares = books.api.get(f"/v1/bills/{bill.id}/coding").json()["shares"]
-    return [tuple(each[name] for name in ("amount", "account", "cost_centre", "is_settled")) for each in shares]
+    return [
+        tuple(each[name] for name in ("amount", "account", "cost_centre", "is_settled")) for each in shares
+    ]
 
 
 def test_history_is_proposed_after_one_bill_and_applied_once_two_agree_until_one_differs(books):
@@ -66,7 +68,11 @@ def test_coding_follows_its_lines_through_a_revision(books):
     bill = books.bill(Line("Express delivery", 1, 30), CARTONS, replace(WRAP, quantity=40), revising=first)
     found = coding(books, bill)
     assert found[0][::3] == ("30.00", False)
-    assert found[1:] == [("210.00", "5000", "", True), ("200.00", "6100", "N", True), ("300.00", "6100", "S", True)]
+    assert found[1:] == [
+        ("210.00", "5000", "", True),
+        ("200.00", "6100", "N", True),
+        ("300.00", "6100", "S", True),
+    ]
     assert (list(queries.to_code()), first.head.splits.count()) == ([bill], 3)
     assert code(books, bill, revision=1).json()["code"] == "stale"
 
@@ -91,15 +97,23 @@ def test_a_coding_that_cannot_be_booked_is_refused_and_changes_nothing(books):
 
 
 def test_thirds_of_a_line_add_up(books):
-    thirds = [{"position": 1, "account": "5000", "amount": f"{each}%"} for each in ("33.333", "33.333", "33.334")]
-    assert [each["amount"] for each in code(books, books.bill(), thirds).json()["shares"]][:3] == ["83.33", "83.33", "83.34"]
+    thirds = [
+        {"position": 1, "account": "5000", "amount": f"{each}%"} for each in ("33.333", "33.333", "33.334")
+    ]
+    assert [each["amount"] for each in code(books, books.bill(), thirds).json()["shares"]][:3] == [
+        "83.33",
+        "83.33",
+        "83.34",
+    ]
 
 
 def test_codes_are_imported_as_people_save_them_and_once(office, tmp_path):
     def imported(kind, text):
         (file := tmp_path / "codes.csv").write_text(text, "cp1252")
         with no_tenant():
-            call_command("import_records", office.organization.slug, kind, str(file), stdout=(said := StringIO()))
+            call_command(
+                "import_records", office.organization.slug, kind, str(file), stdout=(said := StringIO())
+            )
         return said.getvalue()
 
     office.know_the_usual_parties()
@@ -114,4 +128,8 @@ def test_codes_are_imported_as_people_save_them_and_once(office, tmp_path):
         ("tax_code", "R5", "Reduced", "5.5000"),
         ("cost_centre", "N", "North", None),
     }
-    assert len(queries.codes_of(None)) == len(queries.codes_of(Code.objects.exclude(entity=None).get().entity_id)) == 3
+    assert (
+        len(queries.codes_of(None))
+        == len(queries.codes_of(Code.objects.exclude(entity=None).get().entity_id))
+        == 3
+    )

@@ -15,7 +15,9 @@ def cut(total, tax, *rows, unit=CENT):
     for position, row in enumerate(rows, 1):
         amount, rate, text, sku = (*row, *(None, "", "")[len(row) - 1 :])
         rate = None if rate is None else Decimal(rate)
-        lines.append(Line(position=position, amount=Decimal(amount), tax_rate=rate, description=text, sku=sku))
+        lines.append(
+            Line(position=position, amount=Decimal(amount), tax_rate=rate, description=text, sku=sku)
+        )
     return parts.cut(Decimal(total), Decimal(tax), lines, unit)
 
 
@@ -38,9 +40,14 @@ def test_parts_always_add_up_to_the_bill_in_whole_units():
     chance = random.Random(7)
     for _ in range(500):
         unit = chance.choice([Decimal(1), CENT, Decimal("0.001")])
-        rows = [(chance.randint(-900, 9000) * unit, chance.choice([None, 0, 7, 19])) for _ in range(chance.randint(0, 9))]
+        rows = [
+            (chance.randint(-900, 9000) * unit, chance.choice([None, 0, 7, 19]))
+            for _ in range(chance.randint(0, 9))
+        ]
         tax = chance.randint(0, 3000) * unit
-        total = abs(sum(row[0] for row in rows) + chance.choice([0, tax, tax + chance.randint(-500, 500) * unit]))
+        total = abs(
+            sum(row[0] for row in rows) + chance.choice([0, tax, tax + chance.randint(-500, 500) * unit])
+        )
         found = cut(total, tax, *rows, unit=unit)
         assert (sum(each.net for each in found), sum(each.gross for each in found)) == (total - tax, total)
         assert not any(each.net % unit or each.gross % unit for each in found)

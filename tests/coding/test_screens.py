@@ -11,8 +11,17 @@ def test_coding_and_budgets_answer_only_their_organization(offices):
         books = Books(offices[0])
         bill, code = books.bill(), Code.objects.first()
         budget = planning.save_budget(actor=offices[0].admin, name="Warehouse", currency="GBP")
-    pages = [f"/coding/{bill.id}/", f"/settlement/code/{code.id}/", f"/settlement/budget/{budget.id}/", f"/settlement/budget/bills/{bill.id}/"]
-    calls = [f"/v1/bills/{bill.id}/coding", f"/v1/bills/{bill.id}/budget-lines", f"/v1/budgets/{budget.id}/lines"]
+    pages = [
+        f"/coding/{bill.id}/",
+        f"/settlement/code/{code.id}/",
+        f"/settlement/budget/{budget.id}/",
+        f"/settlement/budget/bills/{bill.id}/",
+    ]
+    calls = [
+        f"/v1/bills/{bill.id}/coding",
+        f"/v1/bills/{bill.id}/budget-lines",
+        f"/v1/budgets/{budget.id}/lines",
+    ]
     for office, status in zip(offices, (200, 404), strict=True):
         console, api = office.console(), office.api()
         assert {each.status_code for each in (*map(console.get, pages), *map(api.get, calls))} == {status}

@@ -6,10 +6,10 @@ import pytest
 
 from aradus.errors import Refused
 from aradus.policies import operations, queries
-from identity import operations as identity
-from identity.resolution import Mention
 from aradus.policies.cascade import Scope
 from aradus.policies.types import policy_types
+from identity import operations as identity
+from identity.resolution import Mention
 from pipeline.reading.synthetic.content import SUPPLIER
 from pipeline.review import operations as review
 from pipeline.rules import checks
@@ -139,7 +139,9 @@ def test_a_rule_that_could_not_work_is_refused(office, policy_type, scope, defin
 
 
 def test_a_merged_partys_rules_pass_to_the_survivor_which_keeps_its_own(office):
-    kept, twin = (identity.create_party(actor=office.admin, mention=Mention(name)) for name in ("Alder", "Aldre"))
+    kept, twin = (
+        identity.create_party(actor=office.admin, mention=Mention(name)) for name in ("Alder", "Aldre")
+    )
     rule(office, "check", Scope(counterparty_id=kept.id), days_old=30)
     rule(office, "check", Scope(counterparty_id=twin.id), days_old=90, days_ahead=5)
     identity.merge_parties(actor=office.admin, party=twin, into=kept)
