@@ -53,7 +53,7 @@ class ScopeForm(forms.Form):
     @property
     def scope(self) -> Scope:
         party = self.cleaned_data["counterparty_id"]
-        return Scope(**self.cleaned_data | {"counterparty_id": UUID(party) if party else None})
+        return Scope(**self.cleaned_data)._replace(counterparty_id=UUID(party) if party else None)
 
 
 class DatesForm(forms.Form):
@@ -73,7 +73,7 @@ def options_form(kind: PolicyType, values: Options) -> forms.Form:
         if isinstance(field.widget, forms.CheckboxInput):
             field.widget = forms.Select(choices=[(True, "Yes"), (False, "No")])
         elif isinstance(field, forms.MultipleChoiceField | forms.ModelMultipleChoiceField):
-            field.widget = forms.CheckboxSelectMultiple({"class": "ticks"}, list(field.choices))
+            field.widget = forms.CheckboxSelectMultiple({"class": "ticks"}, field.widget.choices)
     return form
 
 

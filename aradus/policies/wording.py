@@ -19,10 +19,11 @@ from aradus.policies.types import PolicyType
 class Option:
     def __init__(self, name: str, field: forms.Field) -> None:
         self.name, self.field = name, field
-        self.label = field.label or name.replace("_", " ").capitalize()
+        self.label = str(field.label or name.replace("_", " ").capitalize())
 
     @cached_property
     def _choices(self) -> dict[str, str]:
+        choices: Any = getattr(self.field, "choices", ())
         return {
             str(value): str(label) for value, label in flatten_choices(getattr(self.field, "choices", ()))
         }

@@ -58,12 +58,14 @@ def _type_labels(_: Collection[str]) -> Names:
 
 
 CONDITIONS = (
-    Condition("counterparty_id", "Counterparty", _party_names, _parties_named),
     Condition(
         "counterparty_role",
         "Role",
-        lambda _: {role.value: role.label for role in (PartyRole.Role.SUPPLIER, PartyRole.Role.CUSTOMER)},
+        lambda _: {
+            role.value: str(role.label) for role in (PartyRole.Role.SUPPLIER, PartyRole.Role.CUSTOMER)
+        },
     ),
+    Condition("counterparty_id", "Counterparty", _party_names, _parties_named),
     Condition("document_type", "Type", _type_labels),
     Condition("layout", "Layout", _layout_names, _layouts_of),
     Condition("channel", "Channel", lambda _: dict(Delivery.Channel.choices)),

@@ -70,7 +70,7 @@ class BudgetAdmin(RecordAdmin):
         return money.display(budget.left, budget.currency)
 
     def detail(self, request: HttpRequest, row: Budget) -> HttpResponse:
-        context = {
+        context: dict[str, Any] = {
             "lines": queries.lines().filter(budget=row),
             "history": audit.history(row.id).reverse()[:20],
         }
@@ -81,7 +81,9 @@ class BudgetAdmin(RecordAdmin):
             return _url(planning.save_budget(row=row, **values))
 
         if row:
-            return fill(request, row.name, BudgetForm, save, initial=vars(row))
+            return fill(
+                request, row.name, BudgetForm, save, initial={"name": row.name, "is_open": row.is_open}
+            )
         return fill(request, "New budget", NewBudgetForm, save)
 
     def edit_line(self, request: HttpRequest, row: Budget, line_id: UUID | None = None) -> HttpResponse:

@@ -43,7 +43,7 @@ def edit(request: HttpRequest, pk: UUID) -> HttpResponse:
         (part, by_position.get(part.position, [(part.position, "", "")])) for part in parts.of(bill.head)
     ]
     lines += [(None, by_position[None])] if None in by_position else []
-    context = {"bill": bill, "lines": lines, "budgets": budgets.items(), "refusal": refusal}
+    context: dict[str, Any] = {"bill": bill, "lines": lines, "budgets": budgets.items(), "refusal": refusal}
     return page(request, "budgets/itemise.html", f"Budgets for {bill}", **context)
 
 

@@ -86,7 +86,7 @@ class CodeAdmin(SettingsAdmin):
     list_filter = ("kind", "is_active")
     list_select_related = ("entity",)
     search_fields = ("code", "name")
-    ordering = ("kind", "code")
+    ordering = ("code",)
 
     @admin.display(description="Rate", ordering="rate")
     def percent(self, code: Code) -> str:
@@ -98,7 +98,7 @@ class CodeAdmin(SettingsAdmin):
             return self.list_url
 
         title, form = (f"{row.get_kind_display()} {row.code}", CodeForm) if row else ("New code", NewCodeForm)
-        return fill(request, title, form, save, initial=vars(row) if row else None, right=self.right)
+        return fill(request, title, form, save, initial={**vars(row)} if row else None, right=self.right)
 
 
 @admin.register(CodingRule)

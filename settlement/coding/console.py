@@ -26,7 +26,11 @@ IN_CARD = 12
 
 def waiting(request: HttpRequest) -> HttpResponse:
     found = list(queries.to_code()[: PAGE_SIZE + 1])
-    context = {"bills": found[:PAGE_SIZE], "more": len(found) > PAGE_SIZE, "has_codes": queries.has_codes()}
+    context: dict[str, Any] = {
+        "bills": found[:PAGE_SIZE],
+        "more": len(found) > PAGE_SIZE,
+        "has_codes": queries.has_codes(),
+    }
     return page(request, "coding/waiting.html", "Bills to code", **context)
 
 
@@ -57,7 +61,12 @@ def edit(request: HttpRequest, pk: UUID) -> HttpResponse:
                 else redirect("admin:settlement_bill_change", pk)
             )
     coder = Coder(bill)
-    context = {"bill": bill, "lines": _lines(coder, entered), "codes": coder.codes, "kinds": KINDS}
+    context: dict[str, Any] = {
+        "bill": bill,
+        "lines": _lines(coder, entered),
+        "codes": coder.codes,
+        "kinds": KINDS,
+    }
     return page(request, "coding/edit.html", f"Code {bill}", refusal=refusal, **context)
 
 
