@@ -3,6 +3,7 @@ from decimal import Decimal
 import django.core.serializers.json
 import django.db.models.deletion
 import django.db.models.functions.datetime
+import django.db.models.functions.text
 import uuid6
 from django.conf import settings
 from django.db import migrations, models
@@ -260,6 +261,392 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Budget",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("currency", models.CharField(max_length=3)),
+                (
+                    "is_open",
+                    models.BooleanField(
+                        default=True, help_text="A closed budget takes no more bills.", verbose_name="open"
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="BudgetLine",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("description", models.CharField(max_length=500)),
+                ("planned", models.DecimalField(decimal_places=6, help_text="Including tax.", max_digits=20)),
+                (
+                    "budget",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="lines",
+                        to="settlement.budget",
+                    ),
+                ),
+                (
+                    "made_for",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        help_text="The bill whose itemising made it, until a person edits it.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="settlement.bill",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("id",),
+            },
+        ),
+        migrations.CreateModel(
+            name="BudgetLink",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "amount",
+                    models.DecimalField(
+                        decimal_places=6,
+                        help_text="Including tax, and positive on a credit note too.",
+                        max_digits=20,
+                    ),
+                ),
+                (
+                    "shares",
+                    models.JSONField(
+                        encoder=django.core.serializers.json.DjangoJSONEncoder,
+                        help_text="What makes up the amount: pairs of a bill line's position, or null, and its share.",
+                    ),
+                ),
+                (
+                    "bill",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="budget_links",
+                        to="settlement.bill",
+                    ),
+                ),
+                (
+                    "line",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="links",
+                        to="settlement.budgetline",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("id",),
+            },
+        ),
+        migrations.CreateModel(
+            name="Code",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("account", "Ledger account"),
+                            ("tax_code", "Tax code"),
+                            ("cost_centre", "Cost centre"),
+                        ]
+                    ),
+                ),
+                ("code", models.CharField(max_length=50)),
+                ("name", models.CharField(blank=True, max_length=200)),
+                (
+                    "rate",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=4,
+                        help_text="Of a tax code, in percent.",
+                        max_digits=7,
+                        null=True,
+                    ),
+                ),
+                ("is_active", models.BooleanField(default=True, verbose_name="in use")),
+                (
+                    "entity",
+                    aradus.tenancy.tables.TenantKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="identity.party",
+                        verbose_name="our company",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="CodingRule",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("contains", models.CharField(blank=True, max_length=100, verbose_name="line contains")),
+                ("tax_rate", models.DecimalField(blank=True, decimal_places=4, max_digits=7, null=True)),
+                (
+                    "account",
+                    aradus.tenancy.tables.TenantKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="settlement.code",
+                    ),
+                ),
+                (
+                    "cost_centre",
+                    aradus.tenancy.tables.TenantKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="settlement.code",
+                    ),
+                ),
+                (
+                    "counterparty",
+                    aradus.tenancy.tables.TenantKey(
+                        blank=True,
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="identity.party",
+                        verbose_name="supplier",
+                    ),
+                ),
+                (
+                    "entity",
+                    aradus.tenancy.tables.TenantKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="identity.party",
+                        verbose_name="our company",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "tax_code",
+                    aradus.tenancy.tables.TenantKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="settlement.code",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Payment",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "actor_type",
+                    models.CharField(
+                        choices=[
+                            ("user", "User"),
+                            ("token", "Token"),
+                            ("policy", "Policy"),
+                            ("process", "Process"),
+                            ("import", "Import"),
+                        ]
+                    ),
+                ),
+                ("actor_id", models.UUIDField(blank=True, null=True)),
+                ("actor_name", models.CharField()),
+                ("amount", models.DecimalField(decimal_places=6, max_digits=20)),
+                ("currency", models.CharField(max_length=3)),
+                ("paid_on", models.DateField()),
+                (
+                    "method",
+                    models.CharField(
+                        choices=[
+                            ("transfer", "Bank transfer"),
+                            ("card", "Card"),
+                            ("direct_debit", "Direct debit"),
+                            ("cheque", "Cheque"),
+                            ("cash", "Cash"),
+                            ("offset", "Set off against another bill"),
+                        ]
+                    ),
+                ),
+                ("reference", models.CharField(blank=True)),
+                (
+                    "key",
+                    models.CharField(
+                        blank=True, help_text="The sender's own name for it, so that a repeat is known."
+                    ),
+                ),
+                ("pair", models.UUIDField(help_text="Shared by the two halves of a set-off.", null=True)),
+                (
+                    "bill",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="payments",
+                        to="settlement.bill",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "reverses",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reversals",
+                        to="settlement.payment",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("paid_on", "id"),
+            },
         ),
         migrations.CreateModel(
             name="Revision",
@@ -602,6 +989,104 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Split",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                (
+                    "actor_type",
+                    models.CharField(
+                        choices=[
+                            ("user", "User"),
+                            ("token", "Token"),
+                            ("policy", "Policy"),
+                            ("process", "Process"),
+                            ("import", "Import"),
+                        ]
+                    ),
+                ),
+                ("actor_id", models.UUIDField(blank=True, null=True)),
+                ("actor_name", models.CharField()),
+                ("position", models.PositiveIntegerField()),
+                ("amount", models.DecimalField(decimal_places=6, max_digits=20)),
+                (
+                    "basis",
+                    models.CharField(
+                        blank=True, help_text="Why it was coded automatically. Empty if a person coded it."
+                    ),
+                ),
+                ("line_key", models.CharField(blank=True)),
+                ("line_rate", models.DecimalField(decimal_places=6, max_digits=20)),
+                (
+                    "is_complete",
+                    models.BooleanField(help_text="Whether every line of the revision is coded."),
+                ),
+                (
+                    "account",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="settlement.code",
+                    ),
+                ),
+                (
+                    "cost_centre",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="settlement.code",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "revision",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="splits",
+                        to="settlement.revision",
+                    ),
+                ),
+                (
+                    "tax_code",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="settlement.code",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("id",),
+            },
+        ),
+        migrations.CreateModel(
             name="ApprovalLimit",
             fields=[
                 (
@@ -671,104 +1156,59 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.CreateModel(
-            name="Payment",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
-                ),
-                (
-                    "created_at",
-                    models.DateTimeField(
-                        db_default=django.db.models.functions.datetime.Now(), editable=False
-                    ),
-                ),
-                (
-                    "actor_type",
-                    models.CharField(
-                        choices=[
-                            ("user", "User"),
-                            ("token", "Token"),
-                            ("policy", "Policy"),
-                            ("process", "Process"),
-                            ("import", "Import"),
-                        ]
-                    ),
-                ),
-                ("actor_id", models.UUIDField(blank=True, null=True)),
-                ("actor_name", models.CharField()),
-                ("amount", models.DecimalField(decimal_places=6, max_digits=20)),
-                ("currency", models.CharField(max_length=3)),
-                ("paid_on", models.DateField()),
-                (
-                    "method",
-                    models.CharField(
-                        choices=[
-                            ("transfer", "Bank transfer"),
-                            ("card", "Card"),
-                            ("direct_debit", "Direct debit"),
-                            ("cheque", "Cheque"),
-                            ("cash", "Cash"),
-                            ("offset", "Set off against another bill"),
-                        ]
-                    ),
-                ),
-                ("reference", models.CharField(blank=True)),
-                (
-                    "key",
-                    models.CharField(
-                        blank=True, help_text="The sender's own name for it, so that a repeat is known."
-                    ),
-                ),
-                ("pair", models.UUIDField(help_text="Shared by the two halves of a set-off.", null=True)),
-                (
-                    "bill",
-                    aradus.tenancy.tables.TenantKey(
-                        db_constraint=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="payments",
-                        to="settlement.bill",
-                    ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_index=False,
-                        default=aradus.tenancy.context.current_organization_id,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="aradus.organization",
-                    ),
-                ),
-                (
-                    "reverses",
-                    aradus.tenancy.tables.TenantKey(
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="reversals",
-                        to="settlement.payment",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ("paid_on", "id"),
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("amount", Decimal("0")), _negated=True),
-                        name="payment_moves_something",
-                    ),
-                    models.UniqueConstraint(fields=("reverses",), name="payment_is_reversed_at_most_once"),
-                    models.UniqueConstraint(
-                        condition=models.Q(("key", ""), _negated=True),
-                        fields=("organization", "key"),
-                        name="key_names_one_payment",
-                    ),
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="budget",
+            constraint=models.UniqueConstraint(fields=("organization", "name"), name="budget_is_named_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="budgetlink",
+            constraint=models.UniqueConstraint(fields=("line",), name="budget_line_has_one_bill"),
+        ),
+        migrations.AddConstraint(
+            model_name="budgetlink",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("shares", []), _negated=True), name="link_is_made_of_shares"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="code",
+            constraint=models.UniqueConstraint(
+                models.F("organization"),
+                models.F("kind"),
+                models.F("entity"),
+                django.db.models.functions.text.Lower("code"),
+                name="company_has_a_code_once",
+                nulls_distinct=False,
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="code",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("kind", "tax_code"), ("rate", None), _connector="OR"),
+                name="only_a_tax_code_has_a_rate",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="codingrule",
+            index=models.Index(fields=["organization", "counterparty"], name="coding_rules_by_party"),
+        ),
+        migrations.AddConstraint(
+            model_name="payment",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("amount", Decimal("0")), _negated=True), name="payment_moves_something"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="payment",
+            constraint=models.UniqueConstraint(fields=("reverses",), name="payment_is_reversed_at_most_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="payment",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("key", ""), _negated=True),
+                fields=("organization", "key"),
+                name="key_names_one_payment",
+            ),
         ),
         migrations.AddConstraint(
             model_name="revision",
