@@ -16,8 +16,7 @@ import pymupdf
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.throughput import drained, send
-from pipeline.reading.synthetic import Line
-from tests.support.office import pdf
+from pipeline.reading.synthetic import Layout, Line, Paper, render
 from tests.support.server import Server, aradus, eventually
 
 # From the last Enter until the next document's picture has been painted.
@@ -31,9 +30,13 @@ TO_NEXT = """() => new Promise((resolve) => {
 })"""
 
 
+def pdf(**paper: object) -> bytes:
+    return render(Paper(misprint="total", **paper), Layout()).content
+
+
 def long_invoice(lines: int = 5000, pages: int = 200) -> bytes:
     rows = [Line(f"Carton, size {number}", 1 + number % 9, "2.40") for number in range(lines)]
-    file = pymupdf.open(stream=pdf(number="LONG-1", lines=rows, misprint="total"))
+    file = pymupdf.open(stream=pdf(number="LONG-1", lines=rows))
     while file.page_count < pages:
         file.new_page().insert_text((60, 80), "Goods remain ours until they are paid for.\n" * 40)
     return file.tobytes()
@@ -59,7 +62,7 @@ def show(page: Page, item: str) -> None:
 
 
 def usual(page: Page, api: httpx.Client, documents: int) -> None:
-    items = [send(api, pdf(number=f"INV-{1001 + n}", misprint="total")) for n in range(documents + 3)]
+    items = [send(api, pdf(number=f"INV-{1001 + n}")) for n in range(documents + 3)]
     eventually(lambda: drained(api))
     show(page, items[0])
     tell("the server's answer", timed(lambda: page.request.get(page.url), 20))
@@ -77,11 +80,11 @@ def long(page: Page, api: httpx.Client) -> None:
     show(page, item)
     tell("long: the server's answer", timed(lambda: page.request.get(page.url), 5))
     tell("long: open until it has the focus", timed(lambda: show(page, item), 3))
-    page.locator("[data-shows='line_items.3.quantity']").focus()
+    page.locator("[data-shows='line_items.3.description']").focus()
     tell("long: a key in a cell", timed(lambda: page.keyboard.press("1"), 5))
+    page.locator("[data-shows='line_items.3.quantity']").fill("7")
     tell("long: last key to rechecked sums", timed(lambda: page.wait_for_selector("tr.wrong")))
     page.keyboard.press("Alt+z")
-    page.locator("[data-shows='line_items.3.description']").fill("Another carton")
     tell("long: submit", timed(lambda: (page.click("#submit"), page.wait_for_selector("#notice .done"))))
 
 
