@@ -86,7 +86,7 @@ USE_I18N = False
 TIME_ZONE = os.environ.get("ARADUS_TIME_ZONE", "UTC")
 FORMAT_MODULE_PATH = "aradus.console.formats"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-# A review form posts every cell of every line.
+# A review form can hold a question, with its inputs, for every line.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
 

@@ -3,10 +3,10 @@ from aradus.outbox.events import Subscriber, subscribers
 from aradus.policies.types import policy_types
 from identity.operations.teaching import CONTESTED
 from pipeline.inbox.models import WorkItem
-from pipeline.parties import answers, collisions, policy, products, screen
+from pipeline.parties import answers, collisions, policy, products
 from pipeline.tasks.kinds import task_kinds
 
-panels.register(Panel("Matches", WorkItem, "identity/_matches.html", screen.card))
+panels.register(Panel("Matches", WorkItem, "identity/_matches.html", lambda item: {"item": item}))
 policy_types.register(policy.MATCHING)
 task_kinds.register(answers.ENTITY, products.PRODUCT, collisions.ALIAS)
 subscribers.register(

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 
 from aradus.console.pages import attempt, page
 from aradus.tenancy.actors import Actor
@@ -17,8 +17,9 @@ from pipeline.runs import advancing
 from pipeline.runs.case import Case
 
 
-def card(item: WorkItem) -> dict[str, Any]:
-    return {"item": item, "matches": correcting.matches(Case(item))}
+def rows(request: HttpRequest, item: WorkItem) -> HttpResponse:
+    context = {"item": item, "matches": correcting.matches(Case(item))}
+    return render(request, "identity/_match_rows.html", context)
 
 
 def change(request: HttpRequest, item: WorkItem, subject: str) -> HttpResponse:

@@ -5,6 +5,7 @@ from functools import partial
 from django.urls import URLPattern, path
 
 from aradus.console.pages import RecordAdmin
+from pipeline.parties import screen as parties
 from pipeline.review import assisting, comments, explaining, provenance, sources
 
 
@@ -13,6 +14,7 @@ def paths(items: RecordAdmin) -> list[URLPattern]:
     view = items.admin_site.admin_view
     return [
         items.row_path(words, sources.word_boxes, "word_boxes", cacheable=True),
+        items.row_path("matches/", parties.rows, "matches"),
         items.action_path("comments/", comments.add, "comment"),
         *(
             items.action_path(f"ask/{name}/", partial(assisting.answer, question=name), f"ask_{name}")
