@@ -65,6 +65,18 @@ def test_a_held_or_drummed_enter_neither_submits_twice_nor_runs_into_the_next_do
     assert len(posts) == Bill.objects.count() == 1
 
 
+def test_skipping_goes_on_through_the_queue_and_not_back(desk, page):
+    items = [desk.take_in(number=f"INV-100{number}") for number in (1, 2, 3)]
+    desk.open(items[0])
+    for item in items[1:]:
+        expect(page.locator("[data-stop] :focus")).to_have_count(1)
+        desk.press("Alt+j")
+        expect(page).to_have_url(re.compile(str(item.id)))
+    expect(page.get_by_role("button", name="Skip")).to_have_count(0)
+    page.get_by_text("Matched parties and products").click()
+    expect(page.get_by_role("link", name="Change supplier")).to_be_visible()
+
+
 def test_sums_and_dates_are_checked_while_typing(desk, page):
     desk.open()
     expect(desk.notes("total")).to_contain_text(f"comes to {TOTAL}")
@@ -109,7 +121,7 @@ def test_a_click_or_a_box_fills_the_field_and_the_decision_keeps_that_place_howe
     desk.click("2 March 2026")
     expect(desk.field("invoice_date")).to_have_value("2026-03-02")
     desk.press("Alt+r")
-    page.locator("summary").click()
+    page.get_by_text("not on this document").click()
     desk.field("payment_terms").focus()
     desk.drag(desk.printed("Goods"), desk.printed("left"))
     expect(desk.field("payment_terms")).to_have_value("Goods left")
