@@ -15,6 +15,7 @@ from settlement.rules import balance, chain, deduction, terms
 from settlement.rules.balance import Account
 
 State, Class = Bill.State, Bill.Class
+SETTLED = (Settlement.CARD, Settlement.PAID)
 
 
 def lock_issuers(*issuer_ids: UUID) -> None:
@@ -58,10 +59,8 @@ def account(bill: Bill, adjustments: list[Bill] | None = None) -> Account:
     printings = list(Printing.objects.filter(revision__bill=bill, is_withdrawn=False))
     stated = next((each for each in printings if each.revision_id == bill.current_id), None)
     is_invoice = bill.doc_class == Class.INVOICE
-    # Only what the first version says is a deposit. A later one may be counting our own payments.
-    prepaid = stated.prepaid if stated and is_invoice else ZERO
-    deposit = min(printings[0].prepaid, prepaid) if printings else ZERO
-    bill.settlement = _settlement(bill, stated)
+    deposit, said = _said_paid(printings[0], stated) if stated and is_invoice else (ZERO, ZERO)
+    bill.settlement = _settlement(bill, stated, printings)
     withheld = sum((each.head.withholding for each in counted if each.doc_class == Class.CREDIT_NOTE), ZERO)
     added = sum((each.head.withholding for each in counted if each.doc_class == Class.DEBIT_NOTE), ZERO)
     return Account(
@@ -69,10 +68,10 @@ def account(bill: Bill, adjustments: list[Bill] | None = None) -> Account:
         debits=sum(debits, ZERO),
         credits=sum(credits, ZERO),
         withholding=bill.head.withholding.copy_sign(bill.signed_total) - withheld + added,
-        deposit=deposit if prepaid or not is_invoice else bill.deducted,
+        deposit=deposit or (bill.deducted if is_invoice else ZERO),
         payments=[each.amount for each in payments if not each.reverses_id and each.id not in undone],
-        said_paid=[each for each in (*receipts, prepaid - deposit) if each > 0],
-        is_settled=bill.settlement in (Settlement.CARD, Settlement.PAID),
+        said_paid=[each for each in (*receipts, said) if each > 0],
+        is_settled=bill.settlement in SETTLED,
         is_cancelled=bill.is_cancelled,
     )
 
@@ -166,12 +165,24 @@ def _counts(adjustment: Bill) -> bool:
     return not adjustment.is_cancelled and not (adjustment.stop and adjustment.doc_class == Class.DEBIT_NOTE)
 
 
-def _settlement(bill: Bill, stated: Printing | None) -> str:
+def _said_paid(first: Printing, current: Printing) -> tuple[Decimal, Decimal]:
+    """The deposit, and what else the versions say was paid. What was paid stays paid if a later one omits it.
+
+    Only the first version's figure is a deposit, since a later one may be counting our own payments.
+    """
+    deposit = min(first.prepaid, current.prepaid) or first.prepaid
+    was_settled = first.revision_id != current.revision_id and first.settlement in SETTLED
+    settled = Decimal(first.facts.get("total", 0)) if was_settled else ZERO
+    return deposit, max(current.prepaid, settled) - deposit
+
+
+def _settlement(bill: Bill, stated: Printing | None, printings: list[Printing]) -> str:
     if bill.doc_class == Class.RECEIPT:
         return Settlement.PAID
     # "Nothing due" on a credit note does not mean that it was refunded.
     printed = stated.settlement if stated and bill.doc_class != Class.CREDIT_NOTE else ""
-    return bill.chosen_settlement or printed or Settlement.TRANSFER
+    debited = next((each.settlement for each in printings if each.settlement == Settlement.DIRECT_DEBIT), "")
+    return bill.chosen_settlement or printed or debited or Settlement.TRANSFER
 
 
 def _derive(bill: Bill) -> None:

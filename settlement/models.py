@@ -143,6 +143,14 @@ class Bill(BusinessRecord):
         return -self.total if self.doc_class == self.Class.CREDIT_NOTE else self.total
 
     @property
+    def pay_into(self) -> str:
+        """The account that it names, or else the supplier's if there is just one."""
+        if self.head.bank_account:
+            return self.head.bank_account
+        known = [each.number for each in self.counterparty.bank_accounts.all() if not each.retired_at]
+        return known[0] if len(known) == 1 else ""
+
+    @property
     def is_cancelled(self) -> bool:
         return self.stop in (self.State.REJECTED, self.State.VOID) or self.head.is_withdrawn
 

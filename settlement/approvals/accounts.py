@@ -33,6 +33,16 @@ def adopt_first(actor: Actor, bill: Bill, revision: Revision) -> None:
         identity.add_bank_account(actor=actor, party=supplier, number=revision.bank_account, method=method)
 
 
+def drop_misread(actor: Actor, old: Revision) -> None:
+    """After a correction. A first account goes with the reading that it came from, if no other bill names it."""
+    adopted = parties.bank_accounts(old.counterparty).filter(
+        number=old.bank_account, method=BankAccount.Method.WITH_SUPPLIER
+    )
+    named = Revision.objects.filter(counterparty=old.counterparty, bank_account=old.bank_account, is_withdrawn=False)
+    if (account := adopted.first()) and not named.exists():
+        identity.retire_bank_account(actor=actor, account=account)
+
+
 def ask_if_unverified(bill: Bill) -> None:
     if bill.state not in (Bill.State.STOPPED, Bill.State.ON_HOLD) or not (
         number := ledger.unverified_account(bill)

@@ -66,7 +66,7 @@ ACTIONS = {
         initial=lambda bill: {
             "amount": bill.to_pay or bill.balance or None,
             "paid_on": timezone.localdate(),
-            "key": uuid4(),
+            "key": f"{payments.FORM_KEY}{uuid4()}",
         },
     ),
     "prepay": Action(

@@ -72,7 +72,7 @@ def approve(request: HttpRequest) -> HttpResponse:
 
 def to_pay(request: HttpRequest) -> HttpResponseBase:
     today, horizon = timezone.localdate(), request.GET.get("days", "")
-    bills = queries.to_pay()
+    bills = queries.to_pay().prefetch_related("counterparty__bank_accounts")
     if horizon and horizon in HORIZONS:
         bills = bills.filter(Q(due_on__lte=today + timedelta(int(horizon))) | Q(due_on=None))
     if entity := identity.by_id(request.GET.get("entity")):
@@ -81,7 +81,7 @@ def to_pay(request: HttpRequest) -> HttpResponseBase:
         bills = bills.filter(currency=currency) if currency in money.CURRENCIES else bills.none()
     if (suffix := request.GET.get("export")) in ("csv", "xlsx"):
         headers = ["Our company", "Supplier", "Number", "Due", "To pay", "Bank account", "Reference"]
-        return files.download("To pay", suffix, headers, (_to_pay_row(each) for each in bills.iterator()))
+        return files.download("To pay", suffix, headers, (_to_pay_row(each) for each in bills.iterator(files.AT_ONCE)))
     groups: list[Any] = list(
         bills.values("entity", "currency")
         .annotate(amount=Sum("to_pay"), count=Count("*"))
@@ -112,7 +112,7 @@ def _to_pay_row(bill: Bill) -> list[Any]:
         bill.counterparty.name,
         bill.number,
         *due,
-        bill.head.bank_account,
+        bill.pay_into,
         reference,
     ]
 

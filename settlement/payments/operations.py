@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from babel.numbers import get_currency_precision
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from aradus import locks, money
@@ -16,6 +17,9 @@ from aradus.tenancy.actors import Actor
 from settlement import ledger, queries
 from settlement.approvals import accounts, approving, people
 from settlement.models import Bill, Payment, Settlement
+
+FORM_KEY = "form:"
+"""Starts a key that only tells one showing of a form from another."""
 
 
 @transaction.atomic
@@ -59,8 +63,10 @@ def _repeated(bill: Bill, amount: Decimal, paid_on: date, reference: str, key: s
     same = bill.payments.filter(
         amount=amount, paid_on=paid_on, reference=reference, reverses=None, reversals=None
     )
-    # Two keys say that there were two payments.
-    return (same.filter(key="") if key else same).first() if reference else None
+    if key and not key.startswith(FORM_KEY):
+        # A program's two keys say that there were two payments.
+        same = same.filter(Q(key="") | Q(key__startswith=FORM_KEY))
+    return same.first() if reference else None
 
 
 def _require_money(amount: Decimal, bill: Bill) -> None:

@@ -99,6 +99,11 @@ def near_duplicates(plan: Plan, *, close_days: int) -> list[tuple[Bill, Likeness
     same_amount = queries.peers(draft.as_bill()).filter(doc_class__in=classes, total=draft.revision.total)
     if plan.replaces:
         same_amount = same_amount.exclude(current=plan.replaces)
+    if not plan.stays:
+        # Its own chain was settled by the question about versions.
+        same_amount = same_amount.exclude(doc_class=kind, number_key=draft.key.number_key)
+    if kind == Class.RECEIPT:
+        same_amount = same_amount.exclude(adjustments__doc_class=Class.RECEIPT)
     if day:
         same_amount = same_amount.exclude(
             issued_on__lt=date.fromordinal(max(day.toordinal() - chain.SERIES_GAP.days, 1))

@@ -26,6 +26,7 @@ def write(*, actor: Actor, plan: Plan, materialization: Materialization | None) 
     _add_printing(actor, plan, bill, materialization)
     if plan.replaces:
         _carry_over(plan, plan.replaces)
+        accounts.drop_misread(actor, plan.replaces)
     why = plan.why if plan.versions else ""
     heads.crown(actor, bill, plan.head or plan.revision, pinned=plan.pinned, why=why)
     if plan.replaces and left and left != bill:

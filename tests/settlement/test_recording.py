@@ -9,7 +9,7 @@ from aradus import locks
 from aradus.outbox import events
 from aradus.policies import operations as policies
 from identity import operations as identity
-from identity.models import Party
+from identity.models import BankAccount, Party
 from identity.resolution import Mention
 from pipeline.models import EvidenceBinding, FamilyMember, WorkItem
 from pipeline.reading.synthetic.content import SUPPLIER
@@ -69,6 +69,13 @@ def test_a_revision_keeps_the_payments_and_needs_approval_again(office):
     assert (bill.head.revision_no, bill.state, bill.balance, bill.to_pay) == (2, "recorded", 400, 0)
 
 
+@pytest.mark.parametrize(("paid", "balance"), [({"prepaid": "100"}, 500), ({"settlement": "paid"}, 48)])
+def test_what_a_first_version_says_was_paid_stays_paid_when_a_revision_omits_it(office, paid, balance):
+    office.record(pdf(**paid))
+    office.record(pdf(charges="40"))
+    assert the_invoice().balance == balance
+
+
 def test_an_older_version_that_arrives_late_is_kept_and_can_be_pinned(office):
     stop_asking(office)
     office.record(pdf(discount="10", revision_marker="Revision 2"))
@@ -107,13 +114,14 @@ def test_a_corrected_number_keeps_the_bill_with_its_payment_approval_and_copy(of
     assert (fresh(bill).state, fresh(bill).due_on, fresh(bill).balance) == ("recorded", date(2026, 4, 30), 52)
 
 
-def test_a_corrected_supplier_takes_the_paid_bill_along(office):
+def test_a_corrected_supplier_takes_the_paid_bill_along(office, supplier):
     item = office.record(pdf())
     pay(office, the_invoice(), "552")
     other = identity.create_party(actor=office.admin, mention=Mention("Birch Boxes Ltd", ""), role="supplier")
     correct(office, item, vendor_name="Birch Boxes Ltd", vendor_tax_id=None)
     office.accept_all(item)
     assert (the_invoice().counterparty, the_invoice().issuer, the_invoice().state) == (other, other, "paid")
+    assert BankAccount.objects.get(party=supplier).retired_at
 
 
 def test_a_correction_that_reveals_a_duplicate_merges_the_two_bills(office):
