@@ -61,7 +61,9 @@ def measure(home: str, bills: int) -> None:
             fill(client, home, bills)
         print(f"{'median':>8}{'best':>8}  ms")
         for address in ADDRESSES:
-            times = [1000 * client.get(address).raise_for_status().elapsed.total_seconds() for _ in range(REPEATS)]
+            times = [
+                1000 * client.get(address).raise_for_status().elapsed.total_seconds() for _ in range(REPEATS)
+            ]
             print(f"{statistics.median(times):8.0f}{min(times):8.0f}  {address}", flush=True)
 
 

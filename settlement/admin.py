@@ -17,6 +17,19 @@ from settlement.console import actions
 from settlement.console import bill as screen
 from settlement.models import Bill
 
+LISTED = (
+    "number",
+    "counterparty",
+    "doc_class",
+    "direction",
+    "issued_on",
+    "due_on",
+    "currency",
+    "total",
+    "balance",
+    "state",
+)
+
 
 class OurCompanyFilter(admin.SimpleListFilter):
     title, parameter_name = "our company", "entity"
@@ -56,7 +69,8 @@ class BillAdmin(RecordAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Bill], search_term: str
     ) -> tuple[QuerySet[Bill], bool]:
-        queryset = queryset.filter(merged_into=None)
+        # Narrow rows sort faster.
+        queryset = queryset.filter(merged_into=None).only(*LISTED)
         return queryset.filter(queries.matching(search_term)) if search_term else queryset, False
 
     def get_urls(self) -> list[URLPattern]:

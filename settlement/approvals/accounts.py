@@ -38,7 +38,9 @@ def drop_misread(actor: Actor, old: Revision) -> None:
     adopted = parties.bank_accounts(old.counterparty).filter(
         number=old.bank_account, method=BankAccount.Method.WITH_SUPPLIER
     )
-    named = Revision.objects.filter(counterparty=old.counterparty, bank_account=old.bank_account, is_withdrawn=False)
+    named = Revision.objects.filter(
+        counterparty=old.counterparty, bank_account=old.bank_account, is_withdrawn=False
+    )
     if (account := adopted.first()) and not named.exists():
         identity.retire_bank_account(actor=actor, account=account)
 

@@ -38,7 +38,8 @@ def show(request: HttpRequest, bill: Bill) -> HttpResponse:
         offered=actions.offered(Actor.from_request(request), bill),
         sums=_sums(bill, sums),
         asked=asked,
-        stamped_paid=bill.balance > 0 and any(each.settlement in ledger.SETTLED for each in versions.get(bill.head, [])),
+        stamped_paid=bill.balance > 0
+        and any(each.settlement in ledger.SETTLED for each in versions.get(bill.head, [])),
         approvals=ledger.approvals(bill, asked),
         known_accounts=identity.bank_accounts(bill.counterparty),
         open_credit=queries.peers(bill).filter(balance__lt=0)[:5] if bill.balance > 0 else [],

@@ -81,7 +81,9 @@ def to_pay(request: HttpRequest) -> HttpResponseBase:
         bills = bills.filter(currency=currency) if currency in money.CURRENCIES else bills.none()
     if (suffix := request.GET.get("export")) in ("csv", "xlsx"):
         headers = ["Our company", "Supplier", "Number", "Due", "To pay", "Bank account", "Reference"]
-        return files.download("To pay", suffix, headers, (_to_pay_row(each) for each in bills.iterator(files.AT_ONCE)))
+        return files.download(
+            "To pay", suffix, headers, (_to_pay_row(each) for each in bills.iterator(files.AT_ONCE))
+        )
     groups: list[Any] = list(
         bills.values("entity", "currency")
         .annotate(amount=Sum("to_pay"), count=Count("*"))
