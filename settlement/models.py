@@ -69,7 +69,7 @@ class Bill(BusinessRecord):
     adjusts = TenantKey("self", null=True, related_name="adjustments", db_index=False)
     adjusted_revision = TenantKey("Revision", null=True, related_name="+", db_index=False)
     looks_for = models.CharField(
-        blank=True, help_text="The number key of the invoice it adjusts. Empty once a person has placed it."
+        blank=True, help_text="The loose key of the number it names. Empty once a person has placed it."
     )
 
     stop = models.CharField(choices=State, blank=True, help_text="On hold, disputed, rejected or void.")

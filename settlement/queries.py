@@ -1,6 +1,8 @@
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Replace
+from django.db.models.lookups import Exact
 
 from identity import queries as identity
 from identity.models import Party
@@ -48,6 +50,11 @@ def peers(bill: Bill) -> QuerySet[Bill]:
     if bill.entity_id:
         same = same.filter(Q(entity=bill.entity_id) | Q(entity=None))
     return same.exclude(id=bill.id)
+
+
+def loosely_numbered(key: str) -> Q:
+    """For a key from `chain.loose`. No index serves it, so narrow the bills to one party first."""
+    return Q(Exact(Replace("number_key", Value("0")), key))
 
 
 def matching(text: str) -> Q:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pipeline.reading.values import dates
 from pipeline.reading.values.folding import fold
@@ -40,12 +40,8 @@ def read_marker(text: str) -> tuple[int | None, date | None]:
 
 def of_copies(copies: Iterable[Marks]) -> Marks:
     """A version is as old as its first copy, so a reminder never brings it back to the top."""
-    return Marks(
-        *(
-            min((each for each in rung if each is not None), default=None)
-            for rung in zip(*copies, strict=True)
-        )
-    )  # type: ignore[arg-type]
+    rungs: list[Any] = [[each for each in rung if each is not None] for rung in zip(*copies, strict=True)]
+    return Marks._make(min(each, default=None) for each in rungs)
 
 
 def compare(one: Marks, other: Marks) -> tuple[int, str]:

@@ -95,7 +95,7 @@ class Bills(Listed):
 
     def _type_in(self, request: Request, correcting: Bill | None) -> Any:
         entered = read(request, bodies.TypedBillSerializer)
-        parties = {
+        parties: dict[str, Any] = {
             name: identity.by_id(entered[name]) for name in ("counterparty", "entity") if name in entered
         }
         if unknown := {name: "No such party." for name, party in parties.items() if party is None}:

@@ -41,7 +41,7 @@ class Action:
 
 
 def _stopping(
-    label: str, how: State, applies: Callable[[Bill], object], rights: tuple[Right, ...] = EITHER
+    label: str, how: Bill.State, applies: Callable[[Bill], object], rights: tuple[Right, ...] = EITHER
 ) -> Action:
     return Action(label, forms.ReasonForm, partial(approving.stop, how=how), applies, rights)
 

@@ -49,7 +49,7 @@ class Amount(Typed):
         # Three decimals would read as thousands when they come back.
         return f"{value:.{4 if places == 3 else places}f}"
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         text = super().to_python(value)
         return None if text is None else Decimal(text)
 

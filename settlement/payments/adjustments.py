@@ -11,7 +11,7 @@ from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
 from settlement import ledger, queries
 from settlement.models import Bill, Revision
-from settlement.rules import chain
+from settlement.rules import chain, likeness
 
 Class = Bill.Class
 ADJUSTING = (*queries.NOTES, Class.RECEIPT)
@@ -20,18 +20,20 @@ ADJUSTING = (*queries.NOTES, Class.RECEIPT)
 def aim(bill: Bill, revision: Revision, *, was: Revision | None = None) -> None:
     """Sets the number that a note looks for. A correction that leaves it alone does not undo a person's choice."""
     if was is None or _named(bill, was) != _named(bill, revision) or bill.looks_for:
-        bill.looks_for = _named(bill, revision)
+        bill.looks_for = chain.loose(_named(bill, revision))
 
 
 def _named(bill: Bill, revision: Revision) -> str:
     """Some suppliers give a note the number of its invoice."""
     own = revision.number if bill.doc_class in queries.NOTES else ""
-    return chain.folded(revision.original_number or own) if bill.doc_class in ADJUSTING else ""
+    return (revision.original_number or own) if bill.doc_class in ADJUSTING else ""
 
 
 def link(actor: Actor, bill: Bill) -> None:
     """After a bill has changed: rebinds it, or whatever adjusts it or is waiting for its number."""
-    concerned = Q(adjusts=bill) | Q(issuer=bill.issuer_id, doc_class__in=ADJUSTING, looks_for=bill.number_key)
+    concerned = Q(adjusts=bill) | Q(
+        issuer=bill.issuer_id, doc_class__in=ADJUSTING, looks_for=chain.loose(bill.number_key)
+    )
     notes = list(queries.bills().filter(concerned, merged_into=None))
     if bill.doc_class in ADJUSTING or bill.adjusts_id:
         notes = [bill, *(each for each in notes if each != bill)]
@@ -44,7 +46,10 @@ def _invoice_for(note: Bill, changed: Bill) -> Bill | None:
     if note.doc_class not in ADJUSTING or note.head.is_withdrawn:
         return None
     invoices = queries.peers(note).filter(doc_class=Class.INVOICE)
-    if note.looks_for and (named := list(invoices.filter(number_key=note.looks_for))):
+    number = _named(note, note.head)
+    alike = invoices.filter(queries.loosely_numbered(note.looks_for)) if note.looks_for else []
+    if named := [each for each in alike if likeness.same_number(each.number, number)]:
+        named = [each for each in named if each.number_key == chain.folded(number)] or named
         day = note.issued_on or date.max
         # Where numbers restart, it is the last invoice before the note.
         return min(

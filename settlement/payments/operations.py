@@ -16,7 +16,7 @@ from aradus.records import audit
 from aradus.tenancy.actors import Actor
 from settlement import ledger, queries
 from settlement.approvals import accounts, approving, people
-from settlement.models import Bill, Payment, Settlement
+from settlement.models import ZERO, Bill, Payment, Settlement
 
 FORM_KEY = "form:"
 """Starts a key that only tells one showing of a form from another."""
@@ -82,7 +82,7 @@ def _require_owed(bill: Bill, amount: Decimal) -> None:
         most, least = bill.prepayment - sums.paid, -sums.paid
     else:
         most, least = bill.balance + sums.paid_elsewhere, min(bill.balance, -sums.paid)
-    if amount > max(most, 0) or amount < min(least, 0):
+    if amount > max(most, ZERO) or amount < min(least, ZERO):
         owed = money.display(bill.balance, bill.currency)
         raise Conflict(f"The balance of {bill} is {owed}. Confirm that it was overpaid.", code="overpayment")
 
@@ -126,15 +126,15 @@ def set_off(*, actor: Actor, bill: Bill, other: Bill) -> Bill:
     people.require_bookkeeper(actor)
     source = ledger.lock(bill)
     target = queries.peers(source).filter(id=other.id).first()
-    amount = min(-source.balance, target.balance) if target else 0
+    amount = min(-source.balance, target.balance) if target else ZERO
     if target is None or amount <= 0:
         raise Refused(
             "A set-off takes a bill in credit and an unpaid one of the same companies.", code="unrelated"
         )
     details = {"paid_on": timezone.localdate(), "method": Payment.Method.OFFSET, "pair": uuid4()}
     for each, against, sign in ((source, target, -1), (target, source, 1)):
-        _enter(actor, each, Decimal(sign * amount), reference=against.number, **details)
-        sentence = f"set off {money.display(Decimal(amount), each.currency)} against {against}"
+        _enter(actor, each, sign * amount, reference=against.number, **details)
+        sentence = f"set off {money.display(amount, each.currency)} against {against}"
         audit.record(actor, "payment.set_off", sentence, about=each.id)
     return source
 
@@ -145,7 +145,7 @@ def set_schedule(*, actor: Actor, bill: Bill, instalments: Sequence[tuple[date, 
     people.require_bookkeeper(actor)
     bill = ledger.lock(bill)
     for _, amount in instalments:
-        _require_money(max(amount, Decimal(0)), bill)
+        _require_money(max(amount, ZERO), bill)
     if instalments and sum(amount for _, amount in instalments) != bill.balance:
         owed = money.display(bill.balance, bill.currency)
         raise Refused(f"The instalments must add up to the balance, {owed}.", code="invalid")

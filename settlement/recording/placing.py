@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q
 
 from identity import queries as identity
 from settlement import ledger, queries
@@ -96,21 +96,23 @@ def near_duplicates(plan: Plan, *, close_days: int) -> list[tuple[Bill, Likeness
     draft = plan.draft
     kind, day = draft.key.doc_class, draft.revision.issued_on
     classes = (Class.INVOICE, Class.RECEIPT) if kind in (Class.INVOICE, Class.RECEIPT) else (kind,)
-    same_amount = queries.peers(draft.as_bill()).filter(doc_class__in=classes, total=draft.revision.total)
+    resembling = Q(doc_class__in=classes, total=draft.revision.total)
+    resembling |= Q(doc_class=kind) & queries.loosely_numbered(chain.loose(draft.key.number_key))
+    candidates = queries.peers(draft.as_bill()).filter(resembling)
     if plan.replaces:
-        same_amount = same_amount.exclude(current=plan.replaces)
+        candidates = candidates.exclude(current=plan.replaces)
     if not plan.stays:
         # Its own chain was settled by the question about versions.
-        same_amount = same_amount.exclude(doc_class=kind, number_key=draft.key.number_key)
+        candidates = candidates.exclude(doc_class=kind, number_key=draft.key.number_key)
     if kind == Class.RECEIPT:
-        same_amount = same_amount.exclude(adjustments__doc_class=Class.RECEIPT)
+        candidates = candidates.exclude(adjustments__doc_class=Class.RECEIPT)
     if day:
-        same_amount = same_amount.exclude(
+        candidates = candidates.exclude(
             issued_on__lt=date.fromordinal(max(day.toordinal() - chain.SERIES_GAP.days, 1))
         )
     found = []
     read = Printing.objects.exclude(facts={})
-    for bill in same_amount.prefetch_related(Prefetch("current__printings", read))[:200]:
+    for bill in candidates.prefetch_related(Prefetch("current__printings", read))[:200]:
         facts = next((each.facts for each in bill.head.printings.all()), None) or draft.printing.facts
         look = Look(bill.number, bill.issued_on, facts)
         if bill.doc_class == kind:

@@ -132,7 +132,7 @@ def _about_twin(case: Case, plan: Plan, twins: list[tuple[Bill, Likeness]]) -> N
         Choice("hold", "Record it, but on hold until someone has checked", proposed=like != Likeness.LIKELY),
         Choice("separate", "It is a separate bill"),
     ]
-    summary = f"May be a duplicate of {bill}, also for {money.display(bill.total, bill.currency)}"
+    summary = f"May be a duplicate of {bill}, recorded for {money.display(bill.total, bill.currency)}"
     payload = _payload(plan, bill, bill.head, plan.draft.revision)
     case.ask(Question(DUPLICATE.name, summary, choices, key=str(bill.id), payload=payload, about=bill.id))
 

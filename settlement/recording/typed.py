@@ -85,7 +85,7 @@ def _require_new(plan: Plan, is_separate: bool) -> None:
         plan.receipt_of = alike[0][0]
     elif alike and options["ask_about_near_duplicates"] and not is_separate:
         raise Conflict(
-            f"It may be a duplicate of {alike[0][0]}, which has the same amount. Confirm that it is separate.",
+            f"It may be a duplicate of {alike[0][0]}. Confirm that it is separate.",
             code="near_duplicate",
         )
 

@@ -61,7 +61,7 @@ def _add_revision(actor: Actor, plan: Plan, bill: Bill, materialization: Materia
     last = bill.revisions.aggregate(last=Max("revision_no"))["last"] if bill.current_id else 0
     revision.bill, revision.materialization = bill, materialization
     revision.revision_no, revision.is_current = last + 1, not last
-    vars(revision).update(actor.signature)
+    revision.actor_type, revision.actor_id, revision.actor_name = actor.type, actor.id, actor.name
     revision.save(force_insert=True)
     Line.objects.bulk_create(plan.draft.lines)
     if plan.replaces and (not plan.versions or plan.head == revision):

@@ -36,6 +36,12 @@ def folded(text: str | None) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text or "")).casefold()
 
 
+def loose(number: str | None) -> str:
+    """Without zeros, to find the candidates for a number that may be padded differently."""
+    key = folded(number)
+    return key.replace("0", "") or key[:1]
+
+
 def as_seen(text: str | None) -> str:
     """Also folds the letters and digits that OCR takes for each other."""
     return folded(text).translate(LOOKALIKES)

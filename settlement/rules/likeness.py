@@ -1,4 +1,4 @@
-"""Near-duplicates: two documents of one issuer for one amount, under different chain keys."""
+"""Near-duplicates: two documents of one issuer under different chain keys, for one amount or with one number."""
 
 import re
 from datetime import date
@@ -29,6 +29,8 @@ def of_duplicates(one: Look, other: Look, *, close_days: int) -> Likeness:
         return Likeness.NONE
     days = abs((one.issued_on - other.issued_on).days) if one.issued_on and other.issued_on else None
     same = same_number(one.number, other.number)
+    if not same and one.facts["total"] != other.facts["total"]:
+        return Likeness.NONE
     if materiality.other_references(one.facts, other.facts) and not (same and days == 0):
         return Likeness.NONE
     close = _close_numbers(one.number, other.number)

@@ -25,6 +25,7 @@ MARKED = [
     {"discount": 20, "revision_marker": "Revision 2"},
 ]
 MARKED += [{}, CREDIT]
+RESPELLED = [{}, CREDIT, {"number": "INV-001001"}]
 
 
 def proposed(task):
@@ -57,8 +58,9 @@ def process(office, item, answer):
         (UNMARKED, the_highest_total, 552),
         (UNMARKED, None, 540),
         (MARKED, proposed, 516),
+        (RESPELLED, proposed, 552),
     ],
-    ids=["accepting", "overruling the ladder", "by policy", "marked versions"],
+    ids=["accepting", "overruling the ladder", "by policy", "marked versions", "a near-duplicate"],
 )
 def test_any_order_with_redeliveries_ends_in_the_same_version_and_balance(
     database, papers, answer, total, seed

@@ -54,6 +54,8 @@ def test_the_same_number_written_differently_is_a_question_and_one_bill(office):
     assert task.kind == "duplicate"
     office.answer(task)
     assert balances() == [552]
+    office.record(pdf(number="INV-42", discount="10"))
+    assert [each.state for each in queries.bills()] == ["on_hold", "recorded"]
 
 
 def test_the_same_amount_and_day_under_another_number_is_held_unless_a_person_says_otherwise(office):

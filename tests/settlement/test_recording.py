@@ -190,6 +190,7 @@ def test_documents_of_any_type_form_a_family_whose_latest_is_current(office):
         office.accept_all(item)
     members = FamilyMember.objects.filter(family__document_type="other").order_by("revision_no")
     assert [each.is_current for each in members] == [True, False]
+    assert "Versions of this document" in office.console().get(f"/pipeline/workitem/{item.id}/").text
 
 
 def read_but_not_recorded(office, monkeypatch, contents):

@@ -136,6 +136,8 @@ def test_a_due_date_follows_from_the_terms(text, due):
         ("42", 16, {}, Likeness.LIKELY),
         ("", 16, {}, Likeness.LIKELY),
         ("inv 42", 16, {"bank_account": "GB02"}, Likeness.POSSIBLE),
+        ("inv 42", 16, {"total": "150"}, Likeness.POSSIBLE),
+        ("INV-0402", 16, {"total": "150"}, Likeness.NONE),
         ("INV-0042A", 30, {}, Likeness.POSSIBLE),
         ("INV-0043", 18, {}, Likeness.POSSIBLE),
         ("INV-0043", 23, {}, Likeness.NONE),
