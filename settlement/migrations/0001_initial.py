@@ -63,7 +63,7 @@ class Migration(migrations.Migration):
                     "looks_for",
                     models.CharField(
                         blank=True,
-                        help_text="The number key of the invoice it adjusts. Empty once a person has placed it.",
+                        help_text="The loose key of the number it names. Empty once a person has placed it.",
                     ),
                 ),
                 (
