@@ -48,7 +48,11 @@ def misspelt(chance: random.Random, name: str) -> str:
     word = words[at]
     cut = chance.randrange(len(word))
     words[at] = chance.choice(
-        [word[:cut] + word[cut + 1 :], word[:cut] + chance.choice("aeilnrst") + word[cut + 1 :], word[:4] + "."]
+        [
+            word[:cut] + word[cut + 1 :],
+            word[:cut] + chance.choice("aeilnrst") + word[cut + 1 :],
+            word[:4] + ".",
+        ]
     )
     return " ".join(words)
 
@@ -92,7 +96,9 @@ def timed(label: str, call: Callable[[Any], Any], inputs: Sequence[Any]) -> list
         start = time.perf_counter()
         results.append(call(each))
         times.append((time.perf_counter() - start) * 1000)
-    print(f"{label:<44} median {statistics.median(times):6.1f} ms, 95% {sorted(times)[len(times) * 95 // 100]:6.1f} ms")
+    print(
+        f"{label:<44} median {statistics.median(times):6.1f} ms, 95% {sorted(times)[len(times) * 95 // 100]:6.1f} ms"
+    )
     return results
 
 

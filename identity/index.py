@@ -11,9 +11,10 @@ from aradus.tenancy.context import current_organization_id
 from identity import spelling
 from identity.models import Kind, Party, Product, Token
 
+# An id starts with its record's time, so that a bulk load appends to the id indexes.
 INSERT = """
 INSERT INTO identity_token (id, organization_id, kind, text, record_id)
-SELECT gen_random_uuid(), %s, %s, text, record_id
+SELECT (left(record_id::text, 18) || right(gen_random_uuid()::text, 18))::uuid, %s, %s, text, record_id
 FROM unnest(%s::text[], %s::uuid[]) AS each (texts, record_id), string_to_table(texts, ' ') AS text
 """
 WITHIN = "SELECT record_id FROM identity_token WHERE kind = %s AND text BETWEEN {} AND {}"

@@ -38,7 +38,7 @@ def stands_out(scores: list[float]) -> bool:
     return best >= LIKELY and best - second >= LEAD
 
 
-def _parts(name: str) -> tuple[list[str], set[str]]:
+def _parts(name: str) -> tuple[list[str], frozenset[str]]:
     words = [word for word in spelling.words(name[:300].replace(".", "")) if word not in ("the", "and")]
     core = words[:1] + [word for word in words[1:] if word not in LEGAL_FORMS]
     return core, LEGAL_FORMS.intersection(words[1:])

@@ -13,6 +13,8 @@ SAME_WORD = {
     "private": "pvt",
     "proprietary": "pty",
 }
+# Indic and Thai vowels and the kana voicing marks are not letters to `\w`, but they tell names apart.
+LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0eff\u3099\u309a])"
 PREFIXED = re.compile(r"(?:CHE|[A-Z]{2})([A-Z]?\d.{5,})")
 SWISS_SUFFIX = re.compile(r"(?<=\d)(MWST|TVA|IVA)$")
 
@@ -22,7 +24,7 @@ def _fold(text: str) -> str:
 
 
 def words(name: str) -> list[str]:
-    return [SAME_WORD.get(word, word) for word in re.findall(r"[^\W_]+|&", _fold(name))]
+    return [SAME_WORD.get(word, word) for word in re.findall(rf"{LETTER}+|&", _fold(name))]
 
 
 def name_key(name: str) -> str:
@@ -31,7 +33,7 @@ def name_key(name: str) -> str:
 
 def product_key(name: str) -> str:
     """Keeps what stands between digits: 1.5 l is not 15 l, and 1/2 is not 1-2."""
-    kept = re.findall(r"[^\W_]|(?<=\d)[.,/\u2044-](?=\d)|(?<=\d)\s+(?=\d)|[+%]", _fold(name))
+    kept = re.findall(rf"{LETTER}|(?<=\d)[.,/\u2044-](?=\d)|(?<=\d)\s+(?=\d)|[+%]", _fold(name))
     return "".join(" " if each.isspace() else each for each in kept).replace(",", ".")
 
 

@@ -39,4 +39,4 @@ class VesselAdmin(MasterAdmin):
             operations.save_vessel(actor=actor, imo=imo, name=name)
             return reverse("admin:identity_vessel_changelist")
 
-        return fill(request, "Vessel", VesselForm, save, initial=vars(row) if row else None)
+        return fill(request, "Vessel", VesselForm, save, initial=dict(vars(row)) if row else None)

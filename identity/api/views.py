@@ -122,7 +122,8 @@ class Products(UpdateModelMixin, Records):
             actor=self.actor, product=form.instance, **form.validated_data
         )
 
-    perform_update = perform_create
+    def perform_update(self, form: Any) -> None:
+        self.perform_create(form)
 
 
 @searched

@@ -2,6 +2,9 @@ import pytest
 
 from aradus import locks
 from aradus.outbox.models import Event
+from aradus.policies.cascade import Scope
+from aradus.policies.operations import set_rule
+from aradus.policies.queries import today
 from aradus.tenancy.actors import Role
 from identity import operations, queries
 from identity.models import Alias, Contact, Party
@@ -34,6 +37,10 @@ def test_merging_carries_what_identifies_a_party_and_keeps_its_history(office):
         operations.save_contact(actor=office.admin, contact=Contact(party=party), email="ap@alder.test")
         teach(office, "Roll", product.id, "product", counterparty=party.name)
     teach(office, "Film", wrap.id, "product", counterparty=old.name)
+    rule = {"write_records": False}
+    set_rule(
+        actor=office.admin, policy_type="autonomy", definition=rule, scope=Scope(counterparty_id=oldest.id)
+    )
     clerk = office.member(Role.REVIEWER).actor
     operations.add_bank_account(actor=clerk, party=old, number="gb82 west 1234", method="person")
 
@@ -43,6 +50,7 @@ def test_merging_carries_what_identifies_a_party_and_keeps_its_history(office):
 
     mentions = (Mention("Alder Co"), Mention("Alder Boxes"), Mention("", "GB123456782"))
     assert {resolve(each).record for each in mentions} == {kept} == {queries.survivor(oldest.id)}
+    assert not today().options("autonomy", Scope(counterparty_id=kept.id))["write_records"]
     assert list(queries.search("alder")) == [kept]
     assert (kept.roles.count(), kept.contacts.count()) == (2, 1)
     assert [(each.number, each.actor_name) for each in queries.bank_accounts(kept)] == [

@@ -10,6 +10,7 @@ from identity import spelling
         ("Müller & Söhne G.m.b.H.", "Muller and Sohne GmbH", True),
         ("Alder GmbH", "Alder Inc", False),
         ("上海贸易", "北京贸易", False),
+        ("राम", "रोम", False),
     ],
 )
 def test_names_are_equal_whatever_their_spelling(one, other, same):
