@@ -15,6 +15,7 @@ from typing import Any
 
 import airportsdata
 import django
+import psutil
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "aradus.settings"
 django.setup()
@@ -89,28 +90,35 @@ def seed(party_names: list[str], product_names: list[str]) -> None:
     )
 
 
+def cpu() -> float:
+    """Of this process and its PostgreSQL backend. On a busy machine it is the fairer figure."""
+    backend = psutil.Process(connection.connection.info.backend_pid)
+    return time.process_time() + sum(backend.cpu_times()[:2])
+
+
 def timed(label: str, call: Callable[[Any], Any], inputs: Sequence[Any]) -> list[Any]:
     call(inputs[0])
-    results, times = [], []
+    results, times, used = [], [], cpu()
     for each in inputs:
         start = time.perf_counter()
         results.append(call(each))
         times.append((time.perf_counter() - start) * 1000)
+    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     print(
-        f"{label:<44} median {statistics.median(times):6.1f} ms, 95% {sorted(times)[len(times) * 95 // 100]:6.1f} ms"
+        f"{label:<34} median {median:6.1f}  95% {slow:6.1f}  CPU {(cpu() - used) * 1000 / len(inputs):6.1f} ms"
     )
     return results
 
 
 def ranked(kind: str, chance: random.Random, known: list[str], strangers: list[str]) -> None:
-    truths = [*chance.sample(known, 500), *strangers[:500]]
-    printed = [misspelt(chance, name) for name in truths[:500]] + truths[500:]
+    truths = [*chance.sample(known, 300), *strangers[:300]]
+    printed = [misspelt(chance, name) for name in truths[:300]] + truths[300:]
     results = timed(f"{kind}, misspelt or unknown", lambda name: look_up(kind, name), printed)
     tally = Counter[str]()
     for at, (truth, found) in enumerate(zip(truths, results, strict=True)):
         shown = [each.record.name for each in found.candidates]
         if found.is_guess:
-            tally["misspelt"] += at < 500
+            tally["misspelt"] += at < 300
             tally["of which listed"] += truth in shown
             tally["proposed"] += found.likely
             tally["of which right"] += found.likely and shown[0] == truth

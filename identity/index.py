@@ -6,6 +6,8 @@ from typing import Any
 from uuid import UUID
 
 from django.db import connection
+from rapidfuzz import fuzz, process
+from rapidfuzz.utils import default_process
 
 from aradus.tenancy.context import current_organization_id
 from identity import spelling
@@ -18,11 +20,20 @@ SELECT (left(record_id::text, 18) || right(gen_random_uuid()::text, 18))::uuid, 
 FROM unnest(%s::text[], %s::uuid[]) AS each (texts, record_id), string_to_table(texts, ' ') AS text
 """
 WITHIN = "SELECT record_id FROM identity_token WHERE kind = %s AND text BETWEEN {} AND {}"
-# A token counts for more the fewer records have it, and a common one is cut off, so the cost has a ceiling.
+COMMON = 1200
+# A token counts for more the fewer records have it. A common one is cut off, which gives the cost a ceiling,
+# and then counts for next to nothing, because its holders are only a sample.
 SHORT_LIST = f"""
-SELECT record_id FROM unnest(%s::text[], %s::text[]) AS probe (low, high), LATERAL (
-    SELECT record_id, count(*) OVER () AS holders FROM ({WITHIN.format("low", "high")} ORDER BY text LIMIT 300) hit
-) hits GROUP BY record_id ORDER BY sum(1 / sqrt(holders + 5)) DESC, record_id LIMIT 40
+WITH hits AS MATERIALIZED (
+    SELECT unnest(CASE holders WHEN {COMMON} THEN ids[:50] ELSE ids END) AS record_id,
+        CASE holders WHEN {COMMON} THEN 0.001 ELSE 1 / sqrt(holders + 5) END AS weight
+    FROM unnest(%s::text[], %s::text[]) AS probe (low, high), LATERAL (
+        SELECT array_agg(record_id) AS ids, count(*) AS holders
+        FROM ({WITHIN.format("low", "high")} ORDER BY text LIMIT {COMMON}) hit
+    ) found
+)
+SELECT record_id::text, (SELECT name FROM identity_{{kind}} WHERE id = record_id)
+FROM (SELECT record_id FROM hits GROUP BY record_id ORDER BY sum(weight) DESC LIMIT 500) sharing
 """
 LAST = chr(0x10FFFF)
 MOST_FOUND = 1000
@@ -57,8 +68,12 @@ def remove(record: Party | Product) -> None:
 def short_list(kind: Kind, name: str) -> list[UUID]:
     """The records that share the most with a name."""
     probes = [(each, each) for each in tokens(name)]
-    probes += [(word[:4], word[:4] + LAST) for word in _words(name) if len(word) > 3]
-    return _ids(SHORT_LIST, [*map(list, zip(*probes, strict=True)), kind]) if probes else []
+    probes += [(word[:3], word[:3] + LAST) for word in _words(name)[:2] if len(word) > 3]
+    if not probes:
+        return []
+    names = dict(_rows(SHORT_LIST.format(kind=kind.value), [*map(list, zip(*probes, strict=True)), kind]))
+    nearest = process.extract(name, names, scorer=fuzz.token_sort_ratio, processor=default_process, limit=20)
+    return [UUID(record_id) for _, _, record_id in nearest]
 
 
 def having_words(kind: Kind, text: str) -> list[UUID]:
@@ -66,10 +81,10 @@ def having_words(kind: Kind, text: str) -> list[UUID]:
     words = _words(text)[:6]
     statement = " INTERSECT ".join([WITHIN.format("%s", "%s")] * len(words))
     values = [value for word in words for value in (kind, word, word + LAST)]
-    return _ids(f"{statement} LIMIT {MOST_FOUND}", values) if words else []
+    return [row[0] for row in _rows(f"{statement} LIMIT {MOST_FOUND}", values)] if words else []
 
 
-def _ids(statement: str, values: list[Any]) -> list[UUID]:
+def _rows(statement: str, values: list[Any]) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
-        return [row[0] for row in cursor.fetchall()]
+        return cursor.fetchall()

@@ -54,5 +54,9 @@ def _word_similarity(one: str, other: str) -> float:
     short, long = sorted((one, other), key=len)
     if len(long) > 4 and OSA.distance(one, other, score_cutoff=1) == 1:
         return 1 - 1 / len(long)
-    is_abbreviation = len(short) > 2 and short[0] == long[0] and LCSseq.similarity(short, long) == len(short)
-    return 0.8 if is_abbreviation else 0.0
+    is_contraction = (
+        short[0] == long[0]
+        and not set(short[1:]) & set("aeiou")
+        and LCSseq.similarity(short, long) == len(short)
+    )
+    return 0.8 if len(short) > 2 and (long.startswith(short) or is_contraction) else 0.0
