@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from playwright.sync_api import expect
 
 from identity.models import Alias, Party
@@ -64,7 +62,7 @@ def test_a_reviewer_adds_a_product_a_suppliers_sku_and_a_vessel(office, page):
 def test_a_reviewer_corrects_a_lines_product_from_the_document(office, page):
     supplier = office.know_the_usual_parties()
     film = save_product(actor=office.admin, name="Stretch film")
-    item = office.take_in(pdf(supplier=replace(SUPPLIER, bank_account=None)))
+    item = office.receive(pdf())
     page.goto(f"/pipeline/workitem/{item.id}/")
     page.get_by_text("Matched parties and products").click()
     page.get_by_role("link", name="Change line 1").click()

@@ -12,7 +12,7 @@ from identity.models import Alias, Contact, Party
 from identity.resolution import Sender
 from pipeline.parties import correcting, settling
 from pipeline.proposals.models import Decision
-from pipeline.reading.synthetic.content import BUYER, SUPPLIER
+from pipeline.reading.synthetic.content import BUYER, SUPPLIER, Line
 from pipeline.review import operations as review
 from pipeline.runs.case import Case
 from tests.identity.test_resolution import add
@@ -142,6 +142,28 @@ def test_an_automatic_match_can_be_corrected_and_another_partys_name_is_not_take
     assert birch.bills.exists()
     assert "alias" in [task.kind for task in office.questions()]
     assert matched(office.take_in(from_(SUPPLIER.name, number="B-77")))["supplier"] == alder
+
+
+def test_a_corrected_line_teaches_that_suppliers_sku_or_wording(office, alder):
+    add(office, "Birch Foods Ltd")
+    wrap, carton, tape = (
+        identity.save_product(actor=office.admin, name=n) for n in ("Film", "Box 40", "Tape")
+    )
+    lines = (Line("Pallet wrap", sku="PW-17"), Line("Cartons"), Line("Tape"), Line("Consulting"))
+    item = office.record(pdf(lines=lines))
+    assert list(matched(item).values())[2:] == [None, None, tape, None]
+    correct(office, item, "line-1", product=str(wrap.id))
+    body = {"subject": "line-2", "params": {"product": str(carton.id)}}
+    answer = office.api().post(f"/v1/extractions/{item.id}/matches", body, "application/json").json()
+    assert answer["matches"][3]["record"]["name"] == "Box 40"
+    correct(office, item, "line-3", "none")
+    assert list(matched(item).values())[2:] == [wrap, carton, None, None]
+    taught = Decision.objects.filter(alias__counterparty=alder, verdict="correct").order_by("id")
+    assert [each.alias.text for each in taught] == ["PW-17", "Cartons"]
+
+    later = office.record(pdf(lines=lines, number="B-77", charges=5))
+    assert list(matched(later).values())[2:] == [wrap, carton, tape, None]
+    assert list(matched(office.record(from_("Birch Foods Ltd", lines=lines))).values())[2:4] == [None, None]
 
 
 def test_policy_may_grant_creating_suppliers_and_withhold_matching_by_name(office, alder):
