@@ -31,7 +31,7 @@ def test_an_admin_adds_edits_finds_and_merges_parties(office, page):
     assert serious_faults(page) == []
 
     page.goto("/identity/party/?tab=Our+companies")
-    page.get_by_role("searchbox").fill("marl trad")
+    page.locator(".finder [type=search]").fill("marl trad")
     page.keyboard.press("Enter")
     page.locator(".rows").get_by_role("link", name="Marlow Trading Ltd").click()
     page.get_by_role("link", name="Edit").click()
@@ -54,7 +54,7 @@ def test_a_reviewer_adds_a_product_a_suppliers_sku_and_a_vessel(office, page):
 
     page.goto("/identity/vessel/")
     save(page, "Add a vessel", name="Rotterdam Star", imo="9074729")
-    page.get_by_role("searchbox").fill("Rotterdam")
+    page.locator(".finder [type=search]").fill("Rotterdam")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Rotterdam (NLRTM)")).to_be_visible()
 
@@ -66,7 +66,7 @@ def test_a_reviewer_corrects_a_lines_product_from_the_document(office, page):
     page.goto(f"/pipeline/workitem/{item.id}/")
     page.get_by_text("Matched parties and products").click()
     page.get_by_role("link", name="Change line 1").click()
-    page.get_by_role("searchbox").fill("film")
+    page.locator(".finder [type=search]").fill("film")
     page.keyboard.press("Enter")
     page.get_by_label("Stretch film").check()
     page.get_by_role("button", name="Save").click()
