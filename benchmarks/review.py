@@ -61,8 +61,13 @@ def show(page: Page, item: str) -> None:
     page.wait_for_selector("[data-stop] :focus")
 
 
+def submit(page: Page) -> None:
+    with page.expect_navigation(timeout=120_000):
+        page.click("#submit")
+
+
 def usual(page: Page, api: httpx.Client, documents: int) -> None:
-    items = [send(api, pdf(number=f"INV-{1001 + n}")) for n in range(documents + 3)]
+    items = [send(api, pdf(number=f"INV-{1001 + 37 * n}", charges=1 + n)) for n in range(documents + 3)]
     eventually(lambda: drained(api))
     show(page, items[0])
     tell("the server's answer", timed(lambda: page.request.get(page.url), 20))
@@ -85,7 +90,7 @@ def long(page: Page, api: httpx.Client) -> None:
     page.locator("[data-shows='line_items.3.quantity']").fill("7")
     tell("long: last key to rechecked sums", timed(lambda: page.wait_for_selector("tr.wrong")))
     page.keyboard.press("Alt+z")
-    tell("long: submit", timed(lambda: (page.click("#submit"), page.wait_for_selector("#notice .done"))))
+    tell("long: submit", timed(lambda: submit(page)))
 
 
 def measure(home: str, documents: int) -> None:

@@ -59,7 +59,8 @@ def _decided(schema: Schema, decision: Decision) -> str:
 
 
 def _row_changes(columns: dict[str, Schema], old: list[Any], new: list[Any]) -> Iterator[str]:
-    matcher = SequenceMatcher(None, *([tuple(map(row.get, columns)) for row in rows] for rows in (old, new)))
+    before, after = ([tuple(map(row.get, columns)) for row in rows] for rows in (old, new))
+    matcher = SequenceMatcher(None, before, after)
     for change, old_start, old_end, start, end in matcher.get_opcodes():
         if change == "equal":
             continue

@@ -144,7 +144,7 @@ def _render(request: HttpRequest, case: Case) -> HttpResponse:
         comments=[each for each in history if each.action == comments.ACTION],
         history=[each for each in history if each.action != comments.ACTION],
         # A page that is only loaded ahead must leave the messages for the one that is shown.
-        **({"messages": []} if "X-Preload" in request.headers else {}),
+        messages=[] if "X-Preload" in request.headers else messages.get_messages(request),
     )
 
 

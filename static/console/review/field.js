@@ -39,7 +39,8 @@ export class Field {
   set(value, pointed = null) {
     if (this.control.value !== value) this.control.value = value;
     this.pointed = pointed;
-    const place = pointed ?? (value === this.stored || value ? this.storedPlace : null);
+    this.root.classList.toggle("pointed", pointed !== null);
+    const place = pointed ?? (value ? this.storedPlace : null);
     this.pages.update(this.name, { place });
     this.root.querySelector(".was")?.remove();
     if (this.isChanged) this.others.before(this.#was());
