@@ -21,6 +21,7 @@ class FieldEntry(TypedDict):
     title: str
     kind: str
     labels: list[str]
+    unlabelled: str
 
 
 class Entry(TypedDict):
@@ -82,4 +83,6 @@ class Catalog:
 
 
 def _field(entry: FieldEntry) -> AddedField:
-    return AddedField(entry["name"], entry["title"], entry["kind"], tuple(entry["labels"]))
+    return AddedField(
+        entry["name"], entry["title"], entry["kind"], tuple(entry["labels"]), entry["unlabelled"] == "absent"
+    )

@@ -47,6 +47,12 @@ class FieldForm(forms.Form):
         label="Labels printed beside or above it",
         help_text="One a line. Case, accents, spaces and punctuation do not matter.",
     )
+    unlabelled = forms.ChoiceField(
+        label="When none of them is found",
+        choices=[("ask", "Ask a reviewer"), ("absent", "Take it as not printed")],
+        help_text="Stop asking only when these are all the ways in which it is printed.",
+        required=False,
+    )
 
 
 class NoOptions(forms.Form):

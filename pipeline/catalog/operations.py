@@ -65,7 +65,13 @@ def save_field(*, actor: Actor, type_name: str, entered: Mapping[str, Any], name
     sentence = f"{'changed' if name else 'added'} the field {values['title']} of {entry['label']}"
     taken = {*properties, *REVIEW_FORM_INPUTS, *queries.names_of_other_kinds(values["kind"])}
     name = name or _key(values["title"], "field", taken)
-    fields[name] = FieldEntry(name=name, title=values["title"], kind=values["kind"], labels=values["labels"])
+    fields[name] = FieldEntry(
+        name=name,
+        title=values["title"],
+        kind=values["kind"],
+        labels=values["labels"],
+        unlabelled=values["unlabelled"] or "ask",
+    )
     _write(actor, type_name, entry | {"fields": list(fields.values())}, sentence)
     return name
 

@@ -143,7 +143,10 @@ def _find(sheet: Sheet, field: AddedField, labels: list[Label]) -> Finding:
         finding.doubt(f"It could also be {finding.rivals[0].value}.")
     if not finding.chosen:
         finding.doubt("Its label is printed, but no value was found beside it.", when=ours)
-        finding.doubt("Its label was not found, but a scan can hide one.", when=sheet.ocr and not ours)
+        could_hide = sheet.ocr or not field.always_labelled
+        finding.doubt(
+            "None of its labels was found. Check that it is not printed.", when=could_hide and not ours
+        )
         finding.doubts += [doubt for page in sheet.pages for doubt in page.doubts][:1]
     return finding
 

@@ -25,6 +25,8 @@ class AddedField(NamedTuple):
     title: str
     kind: str
     labels: tuple[str, ...]
+    always_labelled: bool = False
+    """Only then does a page with none of the labels show that the field is absent."""
 
 
 class Additions(NamedTuple):

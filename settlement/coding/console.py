@@ -91,7 +91,11 @@ def _lines(coder: Coder, entered: Sequence[Entered]) -> list[dict[str, Any]]:
 
 def card(bill: Bill) -> dict[str, Any]:
     coder = Coder(bill)
-    if bill.doc_class == Bill.Class.PROFORMA or bill.merged_into_id or not (coder.splits or coder.codes):
+    if (
+        bill.doc_class == Bill.Class.PROFORMA
+        or bill.merged_into_id
+        or not (coder.splits or queries.has_codes())
+    ):
         return {}
     return {
         "bill": bill,

@@ -85,9 +85,9 @@ def _shares(coder: Coder, part: Part, entered: list[Entered], chart: entry.Chart
 
 def follow(bill: Bill, earlier: Revision | None) -> None:
     """For a revision that has become current, under the bill's lock. People's coding follows its lines."""
-    coder = Coder(bill)
-    if not coder.codes:
+    if not queries.has_codes():
         return
+    coder = Coder(bill)
     splits = dict(coder.splits) if earlier else {}
     if earlier:
         splits |= _carried(coder, earlier)
@@ -103,7 +103,7 @@ def follow(bill: Bill, earlier: Revision | None) -> None:
 def _carried(coder: Coder, earlier: Revision) -> dict[int, list[Split]]:
     """A line at another tax rate, or under another company's codes, must be looked at again."""
     theirs, old = queries.splits_of(earlier), parts.of(earlier)
-    paired, in_use, carried = parts.pair(old, coder.parts), set(coder.codes), {}
+    paired, carried = parts.pair(old, coder.parts), {}
     for was in old:
         splits, part = theirs.get(was.position), paired.get(was.position)
         if not splits or not part or splits[0].basis or not proposing.same_rate(was.tax_rate, part.tax_rate):
@@ -113,7 +113,7 @@ def _carried(coder: Coder, earlier: Revision) -> dict[int, list[Split]]:
             Share(a, *(getattr(each, kind) for kind in KINDS))
             for a, each in zip(amounts, splits, strict=True)
         ]
-        if {code for share in shares for code in share[1:]} - {None} <= in_use:
+        if coder.may_use(getattr(each, kind) for each in splits for kind in KINDS):
             carried[part.position] = _splits(coder.bill.head, part, shares, splits[0].signature)
     return carried
 

@@ -1,4 +1,5 @@
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from uuid import UUID
 
@@ -15,9 +16,11 @@ REMEMBERED_BILLS = 12
 NOT_BOOKED = (Bill.State.REJECTED, Bill.State.VOID)
 
 
-def codes_of(entity_id: UUID | None) -> list[Code]:
+def codes_of(entity_id: UUID | None, kinds: Collection[str] = KINDS) -> list[Code]:
     """In use for one of our companies. Its own code hides a shared one that is spelled the same."""
-    found = Code.objects.filter(Q(entity=None) | Q(entity=entity_id), is_active=True).order_by("code")
+    found = Code.objects.filter(
+        Q(entity=None) | Q(entity=entity_id), kind__in=kinds, is_active=True
+    ).order_by("code")
     shared_first = sorted(found, key=lambda each: each.entity_id is not None)
     return list({(each.kind, each.code.lower()): each for each in shared_first}.values())
 
@@ -62,6 +65,9 @@ class Coder:
     def is_complete(self) -> bool:
         return all(part.position in self.splits for part in self.parts)
 
+    def may_use(self, codes: Iterable[Code | None]) -> bool:
+        return all(each.is_active and each.entity_id in (None, self.bill.entity_id) for each in codes if each)
+
     def coding(self, part: Part) -> Coding:
         if splits := self.splits.get(part.position):
             shares = [Share(each.amount, each.account, each.tax_code, each.cost_centre) for each in splits]
@@ -73,18 +79,18 @@ class Coder:
 
     @cached_property
     def _tax_codes(self) -> list[Code]:
-        return [each for each in self.codes if each.kind == Code.Kind.TAX_CODE]
+        return codes_of(self.bill.entity_id, [Code.Kind.TAX_CODE])
 
     @cached_property
     def _rules(self) -> list[CodingRule]:
         """A rule that names no party is about purchases. One that gives a code no longer in use is left out."""
-        bill, in_use = self.bill, set(self.codes)
+        bill = self.bill
         theirs = Q(counterparty=bill.counterparty_id)
         rules = CodingRule.objects.filter(
             theirs | Q(counterparty=None) if bill.direction == Bill.Direction.PAYABLE else theirs,
             Q(entity=None) | Q(entity=bill.entity_id),
         ).select_related(*KINDS)
-        return [rule for rule in rules if {getattr(rule, kind) for kind in KINDS} - {None} <= in_use]
+        return [rule for rule in rules if self.may_use(getattr(rule, kind) for kind in KINDS)]
 
     @cached_property
     def _past(self) -> Past:

@@ -10,6 +10,7 @@ from settlement import ledger
 from settlement.budgets import itemising
 from settlement.budgets.itemising import Item
 from settlement.budgets.models import BudgetLink
+from settlement.recording import merging
 from tests.support.books import WRAP, Books
 from tests.support.races import meet_before, together
 
@@ -79,13 +80,22 @@ def test_replacing_deletes_only_the_lines_it_made_and_overwrites_a_surviving_lin
 
 
 def test_links_follow_their_lines_through_a_revision_and_never_exceed_it(books):
-    bill = books.bill()
+    bill = books.printed()
     both_lines(books, bill)
-    books.bill(Line("Express delivery", 1, 30), replace(WRAP, quantity=10), revising=bill)
+    books.printed(Line("Express delivery", 1, 30), replace(WRAP, quantity=10))
     assert lines(books) == {"Wrap": ("280.00", "150.00"), "Double wall cartons": ("252.00", None)}
     itemise(books, bill, {"budget": books.budget, "amount": "30", "description": "Rest"})
-    books.bill(replace(WRAP, quantity=8), revising=bill)
+    books.printed(replace(WRAP, quantity=8))
     assert (lines(books)["Wrap"][1], lines(books)["Rest"][1]) == ("96.00", "24.00")
+
+
+def test_when_two_bills_turn_out_to_be_one_their_links_and_coding_go_to_the_survivor(books):
+    bill, twin = books.bill(), books.bill()
+    both_lines(books, twin)
+    books.send("put", f"bills/{twin.id}/coding", shares=[{"position": 1, "account": "5000"}])
+    merging.merge(actor=books.office.admin, bill=twin, other=bill)
+    assert books.api.get(f"/v1/bills/{bill.id}/budget-lines").json()["remaining"] == "0.00"
+    assert books.api.get(f"/v1/bills/{bill.id}/coding").json()["shares"][0]["account"] == "5000"
 
 
 @pytest.mark.parametrize(("locked", "loss"), [(True, Conflict), (False, IntegrityError)])

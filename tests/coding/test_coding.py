@@ -63,9 +63,9 @@ def test_the_narrowest_rule_gives_each_code_and_a_retired_code_is_not_given(book
 
 
 def test_coding_follows_its_lines_through_a_revision(books):
-    first = books.bill()
+    first = books.printed()
     code(books, first)
-    bill = books.bill(Line("Express delivery", 1, 30), CARTONS, replace(WRAP, quantity=40), revising=first)
+    bill = books.printed(Line("Express delivery", 1, 30), CARTONS, replace(WRAP, quantity=40))
     found = coding(books, bill)
     assert found[0][::3] == ("30.00", False)
     assert found[1:] == [

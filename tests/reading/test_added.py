@@ -22,7 +22,7 @@ def read(content, additions):
         ("code", [(60, 640, "JOB REF."), (160, 640, "PRJ-204")], "PRJ-204", SURE),
         ("code", [(60, 640, "Job ref"), (60, 654, "PRJ-204")], "PRJ-204", SURE),
         ("code", [(60, 640, "Auftrag (intern): 7781")], "7781", SURE),
-        ("code", [], None, SURE),
+        ("code", [], None, UNSURE),
         ("code", [(60, 640, "Job ref: pending")], None, UNSURE),
         ("code", [(60, 640, "Job ref: PRJ-204 B")], "PRJ-204", UNSURE),
         ("code", [(60, 640, "Previous job ref: PRJ-1")], "PRJ-1", UNSURE),
@@ -45,6 +45,12 @@ def test_an_added_field_is_read_by_its_label_and_flagged_unless_sure(kind, words
     field = AddedField("job", "Job", kind, ("Job ref", "Auftrag (intern)"))
     found = read(printed(*words, on=pdf()), Additions(fields={"invoice": (field,)})).fields["job"]
     assert (found.value, found.flagged) == (value, flagged)
+
+
+def test_a_field_is_surely_absent_only_if_its_labels_are_said_to_be_all():
+    field = AddedField("job", "Job", "code", ("Job ref",), always_labelled=True)
+    found = read(pdf(), Additions(fields={"invoice": (field,)})).fields["job"]
+    assert (found.value, found.flagged) == (None, SURE)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,12 @@
 """An office with the usual parties, a small chart of accounts, and its bills."""
 
-from datetime import date, timedelta
 from decimal import Decimal
 from itertools import count
 
 from pipeline.reading.synthetic import Line
 from settlement import queries
 from settlement.coding import chart
+from tests.support.bills import typed_bill
 from tests.support.office import pdf
 
 WRAP, CARTONS = Line("Pallet wrap, clear", 20, "12.50"), Line("Double wall cartons", 150, "1.40")
@@ -26,13 +26,20 @@ class Books:
                 rate = Decimal(20) if kind == "tax_code" else None
                 chart.save_code(actor=office.admin, kind=kind, code=code, name=name, rate=rate)
 
-    def bill(self, *lines, revising=None, **changes):
-        """With the usual lines: 250.00 and 210.00 before tax, 300.00 and 252.00 with it."""
-        nth = next(self.numbers)
-        number = revising.number if revising else f"INV-{nth * 1111}"
-        day = revising.issued_on if revising else date(2026, 1, 16) + timedelta(days=30 * nth)
-        self.office.record(pdf(number=number, date=day, lines=lines or (WRAP, CARTONS), **changes))
-        return queries.bills().get(number=number)
+    def bill(self, *lines, tax_rate=20, **values):
+        """Typed in. The usual lines are 250.00 and 210.00 before tax, and 300.00 and 252.00 with it."""
+        amounts = {line.description: line.quantity * line.unit_price for line in lines or (WRAP, CARTONS)}
+        rows = [{"description": text, "amount": amount} for text, amount in amounts.items()]
+        net = sum(amounts.values())
+        tax = round(net * tax_rate / 100, 2)
+        return typed_bill(
+            self.office, f"T-{next(self.numbers)}", net + tax, tax=tax, line_items=rows, **values
+        )
+
+    def printed(self, *lines):
+        """From a PDF. Each is another version of one bill."""
+        self.office.record(pdf(lines=lines or (WRAP, CARTONS)))
+        return queries.bills().get(number="INV-1001")
 
     def send(self, method, address, **body):
         return getattr(self.api, method)(f"/v1/{address}", body, content_type="application/json")
