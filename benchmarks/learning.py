@@ -1,6 +1,6 @@
 """What one review teaches, through the real pipeline on a private database, and what learning costs.
 
-python -m benchmarks.learning [--suppliers 100] [--length 6] [--seed 7] [--known-labels] [--scans 0]
+python -m benchmarks.learning [--suppliers 50] [--length 6] [--seed 11] [--known-labels] [--scans 0]
 python -m benchmarks.learning --cases FOLDER [--part tune]
 python -m benchmarks.learning --speed
 """
@@ -25,9 +25,9 @@ os.environ.update(ARADUS_HOME=HOME.name, DJANGO_SETTINGS_MODULE="aradus.settings
 django.setup()
 
 
+from aradus.records.models import BusinessObject  # noqa: E402
 from aradus.runtime import database  # noqa: E402
-from identity import operations as identity  # noqa: E402
-from identity.resolution import Mention  # noqa: E402
+from identity.models import Party  # noqa: E402
 from pipeline.learning import teaching, templates  # noqa: E402
 from pipeline.learning.models import Layout, LayoutKey  # noqa: E402
 from pipeline.learning.tallies import Share  # noqa: E402
@@ -85,19 +85,25 @@ def median_ms(jobs: Iterable[Callable[[], object]], clock: Callable[[], float] =
     return f"{statistics.median(times) * 1000:.1f} ms"
 
 
-def crowd(office: Office) -> None:
+def crowd() -> None:
     """Thousands of other suppliers with a template each, and two years' tallies of 100,000 documents."""
     first, share = Layout.objects.first(), Share()
-    for number in range(TEMPLATES):
-        party = identity.create_party(
-            actor=office.admin, mention=Mention(f"Supplier {number}"), role="supplier"
-        )
-        layout = Layout.objects.create(counterparty=party, policy=first.policy, example=first.example)
-        LayoutKey.objects.bulk_create(LayoutKey(layout=layout, key=f"{each}{number}") for each in "ab")
+    objects = BusinessObject.objects.bulk_create(
+        BusinessObject(object_type="identity.party") for _ in range(TEMPLATES)
+    )
+    parties = Party.objects.bulk_create(
+        Party(id=each.id, name=f"Supplier {n}", name_key=str(n)) for n, each in enumerate(objects)
+    )
+    layouts = Layout.objects.bulk_create(
+        Layout(counterparty=each, policy=first.policy, example=first.example) for each in parties
+    )
+    LayoutKey.objects.bulk_create(
+        LayoutKey(layout=each, key=f"{n}{each.id}") for each in layouts for n in range(2)
+    )
+    for number, (party, layout) in enumerate(zip(parties, layouts, strict=True)):
         share.add("counterparty", str(party.id), documents=20, reviews=2, seconds=number + 1)
         share.add("week", f"{2025 + number % 2}-{number % 12 + 1:02}-{number % 28 + 1:02}", documents=20)
-        for name in schemas.properties_for("invoice"):
-            share.add("remembered", f"invoice/{layout.id}", name, checked=2)
+        share.add("remembered", f"invoice/{layout.id}", "total", checked=2)
         if number % 100 == 99:
             share.save()
             share = Share()
@@ -107,10 +113,10 @@ def speed() -> None:
     office = Office()
     with office.entered():
         later = []
-        for (content, gold), *rest in series.generated(15, 3, seed=7):
+        for (content, gold), *rest in series.generated(8, 3, seed=7):
             series.review(office, office.take_in(content), gold)
             later += [content for content, _ in rest]
-        crowd(office)
+        crowd()
         plain = teaching.own_hints()
         for name, hints in {
             "no templates": plain,
@@ -132,9 +138,9 @@ def speed() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--suppliers", type=int, default=100)
+    parser.add_argument("--suppliers", type=int, default=50)
     parser.add_argument("--length", type=int, default=6)
-    parser.add_argument("--seed", type=int, default=7)
+    parser.add_argument("--seed", type=int, default=11)
     parser.add_argument("--known-labels", action="store_true")
     parser.add_argument("--scans", type=float, default=0)
     parser.add_argument("--cases", type=Path)

@@ -20,7 +20,7 @@ from pipeline.review import display
 class LayoutAdmin(RecordAdmin):
     list_display = ("supplier", "type", "state", "changed")
     search_fields = ("counterparty__name",)
-    ordering = ("-misfits", "-id")
+    ordering = ("-misfits",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Layout]:
         return Layout.objects.select_related("counterparty", "policy").order_by(*self.ordering)

@@ -30,7 +30,7 @@ class Share:
     def __init__(self) -> None:
         self.rows: dict[Slice, dict[str, float]] = defaultdict(dict)
 
-    def add(self, dimension: str, key: str = "", field: str = "", **amounts: float) -> None:
+    def add(self, dimension: str, key: str = "", field: str = "", /, **amounts: float) -> None:
         for name, amount in amounts.items():
             if amount:
                 row = self.rows[dimension, key, field]

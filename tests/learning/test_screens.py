@@ -27,10 +27,8 @@ def test_an_admin_follows_a_review_into_its_template_a_spot_check_and_the_accura
     assert Outcome.objects.get().seconds > 0
 
     page.get_by_role("link", name="Templates").click()
-    page.screenshot(path="/tmp/lrn-list.png")
     page.get_by_role("link", name="Alder Packaging Ltd").first.click()
     assert serious_faults(page) == []
-    page.screenshot(path="/tmp/lrn-template.png")
     page.get_by_label("Shipment", exact=True).select_option("beside")
     page.get_by_label("Shipment: label or value").fill("Wagon")
     page.get_by_role("button", name="Save").click()
@@ -40,7 +38,6 @@ def test_an_admin_follows_a_review_into_its_template_a_spot_check_and_the_accura
     page.get_by_role("button", name="Test").click()
     expect(page.locator("#trial tr", has_text="Shipment")).to_contain_text("W-5521")
     expect(page.get_by_text("No fields would need review.")).to_be_visible()
-    page.screenshot(path="/tmp/lrn-trial.png")
 
     office.audit(percent=100)
     arrived(office, invoice(3, Look())[0])
@@ -48,7 +45,6 @@ def test_an_admin_follows_a_review_into_its_template_a_spot_check_and_the_accura
     page.get_by_role("row").filter(has_text="Spot check").get_by_role("link").first.click()
     expect(page.get_by_role("img", name="Page 1")).to_be_visible()
     assert serious_faults(page) == []
-    page.screenshot(path="/tmp/lrn-audit.png")
     page.get_by_label("Due date").fill("30 June 2026")
     page.get_by_role("button", name="Finish the check").click()
     expect(page.get_by_role("link", name="Automation stopped for")).to_be_visible()
@@ -57,7 +53,6 @@ def test_an_admin_follows_a_review_into_its_template_a_spot_check_and_the_accura
     page.get_by_role("link", name="Accuracy").click()
     page.wait_for_function("() => window.Chart && Object.keys(Chart.instances).length === 4")
     assert serious_faults(page) == []
-    page.screenshot(path="/tmp/lrn-accuracy.png", full_page=True)
     page.get_by_role("button", name="Resume automation").click()
     expect(page.get_by_text("Automation is resumed.")).to_be_visible()
 

@@ -66,9 +66,7 @@ class Application:
         if kind in CHOICES:
             return self._choice(name, rule)
         if kind == "table":
-            if rule.anchors:
-                return self._table(name, tables.tax_lines(self.fitting.slots, rule))
-            return own if own.value else self._confirmed(own)
+            return self._tax_lines(rule)
         if rule.usual is not None:
             found = self.fitting.usual(name, rule)
             if name in ISSUER_NAMES:
@@ -183,7 +181,7 @@ class Application:
         """Where anchors that once agreed now differ, takes the one choice that adds up and leaves none out."""
         options = {name: found for name in SUMS if len(found := self.fitting.options.get(name, [])) > 1}
         printed = {each.value for found in options.values() for each in found}
-        base = self._data() | {"line_items": [], "tax_lines": []}
+        base: dict[str, Any] = self._data() | {"line_items": [], "tax_lines": []}
         amounts = [name for name, each in self.fitting.properties.items() if each["x-kind"] == "amount"]
         sound = []
         for chosen in islice(product(*options.values()), MOST_COMBINATIONS) if options else ():
@@ -215,6 +213,16 @@ class Application:
         cells = [{column: source_of(span) for column, span in row.items()} for row in finding.cells]
         source = source_of(finding.span) if finding.span else None
         return FieldReading(rows, CONFIDENCE, False, source=source, cells=cells, signals={"remembered": 1.0})
+
+    def _tax_lines(self, rule: Rule) -> FieldReading:
+        name, own, tax = "tax_lines", self.own["tax_lines"], self.template.rules.get("tax", Rule())
+        if rule.anchors:
+            return self._table(name, tables.tax_lines(self.fitting.slots, rule))
+        # The reviewed document may have had no tax to list. Rates beside the tax's label show that this one has.
+        rated = tables.tax_lines(self.fitting.slots, Rule(tax.anchors if tax.summed else tax.anchors[:1]))
+        if any(row["rate"] for row in rated.value) and not (own.value and not own.flagged):
+            return self._table(name, rated)
+        return own if own.value else self._confirmed(own)
 
     def _lines(self) -> FieldReading:
         name = "line_items"

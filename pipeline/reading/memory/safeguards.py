@@ -28,7 +28,7 @@ def doubts(fitting: Fitting, fields: Fields, unaided: Fields) -> list[tuple[str,
     # Where the reader has never needed help it knows the layout's words, and is trusted on new ones as anywhere.
     helped = any(fitting.template.overruled.values())
     strangers = [each for each in _strangers(fitting, fields) if helped or unaided[each[0]].flagged]
-    return [*strangers, *_accounts(fitting, fields), *_sums(fitting, fields), *_unread_print(fitting)]
+    return [*strangers, *_accounts(fitting, fields), *_sums(fitting, fields), *_table(fitting, fields)]
 
 
 def _strangers(fitting: Fitting, fields: Fields) -> Doubts:
@@ -69,7 +69,10 @@ def _sums(fitting: Fitting, fields: Fields) -> Doubts:
         yield "total", f"The QR code asks for {code.content.amount:,}."
 
 
-def _unread_print(fitting: Fitting) -> Doubts:
+def _table(fitting: Fitting, fields: Fields) -> Doubts:
+    new = [each.words for heading in fitting.lines.headings for each in heading.columns if not each.concepts]
+    if new and any(None in (row["quantity"], row["unit_price"]) for row in fields["line_items"].value):
+        yield "line_items", f"The column “{new[0]}” is new in this layout."
     for doubt in [each for page in fitting.sheet.pages for each in page.doubts][:3]:
         if dismissal("", doubt) not in fitting.template.dismissed:
             yield "line_items", doubt

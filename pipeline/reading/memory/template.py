@@ -84,7 +84,8 @@ class Template:
             name: Rule(**rule | {"anchors": [Anchor(*each) for each in rule.get("anchors", ())]})
             for name, rule in content["rules"].items()
         }
-        return cls(**content | {"rules": rules}, key=key, version=version)
+        parts: dict[str, Any] = content | {"rules": rules}
+        return cls(**parts, key=key, version=version)
 
 
 Recall = Callable[[set[str]], Iterable[Template]]

@@ -218,3 +218,34 @@ def test_a_second_review_drops_a_label_that_was_right_by_chance():
 def test_a_template_survives_being_stored():
     template = Template("invoice", {"total": Rule([Anchor("right", "sum", 1)]), "due_date": Rule()})
     assert Template.from_json(json.loads(json.dumps(template.as_json()))) == template
+
+
+def test_a_rounding_printed_with_no_sign_gets_the_one_that_adds_up():
+    def rounded(price):
+        return replace(NEXT, cash_rounding=1, lines=[Line("Tape", 2, price)])
+
+    (page,) = pages_of(rounded("10.10"))
+    pages = [
+        replace(
+            page, words=[each._replace(text="0.24") if each.text == "-0.24" else each for each in page.words]
+        )
+    ]
+    assert pages != [page]
+    field = with_memory(pages, interpret(pages, Hints()), recalling(taught(rounded("10.30")))).fields[
+        "rounding"
+    ]
+    assert (field.value, field.flagged) == ("-0.24", False)
+
+
+def test_taxes_by_rate_are_listed_though_the_reviewed_invoice_had_none():
+    reading = read(NEXT, taught(replace(FIRST, tax_rate=0), tax_lines=[]))
+    assert (flagged(reading), wrong(reading, NEXT)) == (set(), {})
+
+
+def test_new_columns_for_quantity_and_price_are_not_dropped_unseen():
+    layout = replace(ODD, amounts_only=True)
+    template = taught(replace(FIRST, lines=[Line("Audit", 1, "90.00"), Line("Travel", 1, "12.00")]), layout)
+    paper = replace(
+        NEXT, lines=[Line("Audit", 1, "80.00", unit="day"), Line("Travel", 1, "14.00", discount_percent=5)]
+    )
+    assert "line_items" not in wrong(read(paper, template, layout=layout), paper, layout)
