@@ -48,7 +48,7 @@ class Row:
 
     @property
     def minutes(self) -> float:
-        return round(self.tally.seconds / 60, 1)
+        return round(self.tally.seconds / 60, 2)
 
 
 def _percent(part: float, whole: float) -> float | None:

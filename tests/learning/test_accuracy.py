@@ -27,7 +27,7 @@ def test_a_document_counts_once_however_often_it_is_decided(office):
     overall, fields = report["overall"], {row.name: row.tally for row in report["fields"]}
     assert (overall.tally.documents, overall.touchless, overall.pace) == (2, 50, 42.5)
     assert (fields["Customer account"].checked, fields["Customer account"].wrong) == (1, 1)
-    assert [(row.name, row.minutes) for row in report["suppliers"]] == [("Alder Packaging Ltd", 0.7)]
+    assert [(row.name, row.minutes) for row in report["suppliers"]] == [("Alder Packaging Ltd", 0.71)]
     assert [row.touchless for row in report["versions"]] == [0, 100]
     assert sum(row.tally.checked for row in report["bands"]) == overall.tally.checked
 

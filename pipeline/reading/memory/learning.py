@@ -101,7 +101,10 @@ def _constant(page: Fitting, name: str, value: str) -> Rule | None:
     if not spans:
         # A name may stand only in a logo. Nothing else is supplied unless it is printed.
         return Rule(usual=value) if name in ISSUER_NAMES else None
-    phrase = min(spans, key=lambda each: len(each.phrase.text) > len(each.text) + 1).phrase
+    # The next document may have only one page, and so no running head.
+    phrase = min(
+        spans, key=lambda each: (each.line.page.number, len(each.phrase.text) > len(each.text) + 1)
+    ).phrase
     place = recognition.place_of(phrase) if page.properties[name]["x-kind"] == "name" else None
     return Rule(
         usual=value,
