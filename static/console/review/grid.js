@@ -122,9 +122,12 @@ export class Grid {
     });
     this.body.addEventListener("beforeinput", ({ target }) => (this.replacing = replacesAll(target)));
     this.body.addEventListener("input", ({ target }) => {
-      const place = !this.replacing && target.value && table.rows[this.row].places[this.column];
-      table.set(this.row, this.column, target.value, place, true);
-      this.#edited();
+      const was = table.rows[this.row].places[this.column];
+      const keepsPlace = !this.replacing && target.value;
+      table.set(this.row, this.column, target.value, keepsPlace && was, true);
+      // Most keys move no highlight, and redrawing them is slow in a long table.
+      if (was && !keepsPlace) this.#edited();
+      else this.tell(this);
     });
     this.control.addEventListener("keydown", (event) => this.#move(event));
   }
