@@ -1,11 +1,13 @@
 from aradus.console.home import FirstStep, first_steps
 from aradus.console.panels import Panel, panels
 from aradus.console.search import SearchSource, search_sources
+from aradus.demo import DemoPart, demo_parts
 from aradus.notices import NoticeSource, notice_sources
 from aradus.tenancy.models import Organization
 from settlement.models import Approval
 from settlement.overview import figures, finding
 
+demo_parts.register(DemoPart("settlement.overview.demo.fill"))
 panels.register(Panel("bill figures", Organization, "settlement/_home.html", figures.for_home))
 search_sources.register(SearchSource("Bills", finding.search))
 notice_sources.register(NoticeSource("To approve", finding.to_approve))
