@@ -6,6 +6,8 @@ Because they are derived afresh each time, the order in which things were record
 from decimal import Decimal
 from uuid import UUID
 
+from django.db.models import Q
+
 from aradus import locks
 from aradus.errors import Conflict
 from identity import queries as identity
@@ -47,8 +49,15 @@ def refresh_all(bill_ids: set[UUID | None]) -> None:
         refresh(queries.bills().get(id=str(bill_id)))
 
 
-def account(bill: Bill, adjustments: list[Bill] | None = None) -> Account:
-    adjustments = _adjustments(bill) if adjustments is None else adjustments
+def account(bill: Bill) -> Account:
+    return _deducted(bill, _undeducted(bill, _adjustments(bill)))
+
+
+def _deducted(bill: Bill, sums: Account) -> Account:
+    return sums._replace(deposit=sums.deposit or bill.deducted) if bill.doc_class == Class.INVOICE else sums
+
+
+def _undeducted(bill: Bill, adjustments: list[Bill]) -> Account:
     counted = [each for each in adjustments if _counts(each)]
     credits, debits, receipts = (
         [each.total for each in counted if each.doc_class == kind]
@@ -68,7 +77,7 @@ def account(bill: Bill, adjustments: list[Bill] | None = None) -> Account:
         debits=sum(debits, ZERO),
         credits=sum(credits, ZERO),
         withholding=bill.head.withholding.copy_sign(bill.signed_total) - withheld + added,
-        deposit=deposit or (bill.deducted if is_invoice else ZERO),
+        deposit=deposit,
         payments=[each.amount for each in payments if not each.reverses_id and each.id not in undone],
         said_paid=[each for each in (*receipts, said) if each > 0],
         is_settled=bill.settlement in SETTLED,
@@ -98,7 +107,7 @@ def unverified_account(bill: Bill) -> str:
     return "" if identity.bank_accounts(bill.counterparty).filter(number=number).exists() else number
 
 
-def as_side(bill: Bill, amount: Decimal = ZERO, *, prints_a_deposit: bool = False) -> deduction.Side:
+def as_side(bill: Bill, amount: Decimal = ZERO) -> deduction.Side:
     head = bill.head
     named = (head.number, head.original_number, head.payment_reference)
     return deduction.Side(
@@ -108,25 +117,24 @@ def as_side(bill: Bill, amount: Decimal = ZERO, *, prints_a_deposit: bool = Fals
         amount,
         chain.folded(head.order_number),
         frozenset(filter(None, map(chain.folded, named))),
-        prints_a_deposit,
+        prints_a_deposit=bool(bill.deposit),
     )
 
 
 def share_prepayments(bill: Bill) -> None:
     """Shares out afresh what was prepaid between the bill's two companies."""
-    between = queries.bills().filter(
-        issuer=bill.issuer_id, counterparty=bill.counterparty_id, merged_into=None
-    )
-    proformas = list(between.filter(doc_class=Class.PROFORMA))
+    between = Bill.objects.filter(issuer=bill.issuer_id, counterparty=bill.counterparty_id, merged_into=None)
+    proformas = list(between.filter(doc_class=Class.PROFORMA, deposit__gt=0).prefetch_related("current"))
     if not proformas and not bill.deducted:
         return
-    sides = {each: as_side(each, _prepaid_on(each)) for each in proformas}
     shares = dict.fromkeys(between.filter(deducted__gt=0), ZERO)
-    for group in {(each.currency, each.entity_id) for each in proformas if sides[each].amount}:
-        givers = {each: side for each, side in sides.items() if (each.currency, each.entity_id) == group}
-        following = queries.peers(next(iter(givers))).filter(doc_class=Class.INVOICE)
-        takers = {each: _as_taker(each, givers) for each in following if _may_take(each, givers)}
-        shared = deduction.share_out(list(givers.values()), list(takers.values()))
+    may_take = Q(deposit__gt=0) | Q(undeducted__gt=0) | Q(paid_elsewhere__gt=0)
+    for group in {(each.currency, each.entity_id) for each in proformas}:
+        givers = [each for each in proformas if (each.currency, each.entity_id) == group]
+        given = [as_side(each, each.deposit) for each in givers]
+        invoices = queries.peers(givers[0]).filter(may_take, doc_class=Class.INVOICE)
+        takers = [each for each in invoices if not each.is_cancelled]
+        shared = deduction.share_out(given, [_as_taker(each, given) for each in takers])
         shares |= {each: shared[each.id] for each in (*givers, *takers)}
     for each, share in shares.items():
         each = bill if each == bill else each
@@ -135,30 +143,20 @@ def share_prepayments(bill: Bill) -> None:
             _derive(each)
 
 
-def _may_take(invoice: Bill, givers: dict[Bill, deduction.Side]) -> bool:
-    side = as_side(invoice)
-    return not invoice.is_cancelled and any(
-        each.amount and deduction.follows(side, each) for each in givers.values()
-    )
-
-
-def _as_taker(invoice: Bill, givers: dict[Bill, deduction.Side]) -> deduction.Side:
+def _as_taker(invoice: Bill, given: list[deduction.Side]) -> deduction.Side:
     """An invoice that prints a deposit takes just that much, and so is not reduced a second time."""
-    deducted, invoice.deducted = invoice.deducted, ZERO
-    sums = account(invoice)
-    invoice.deducted = deducted
-    belongs = any(deduction.belongs(as_side(invoice), each) for each in givers.values())
-    room = sums.deposit or sums.balance + (sums.paid_elsewhere if belongs else ZERO)
-    return as_side(invoice, room, prints_a_deposit=bool(sums.deposit))
-
-
-def _prepaid_on(proforma: Bill) -> Decimal:
-    """An approved prepayment counts before it is paid, or it and the whole invoice would both be offered."""
-    return max(account(proforma).paid + proforma.balance, ZERO)
+    side = as_side(invoice, invoice.deposit or invoice.undeducted)
+    if (
+        invoice.paid_elsewhere
+        and not invoice.deposit
+        and any(deduction.belongs(side, each) for each in given)
+    ):
+        return side._replace(amount=side.amount + invoice.paid_elsewhere)
+    return side
 
 
 def _adjustments(bill: Bill) -> list[Bill]:
-    return list(bill.adjustments.select_related("current"))
+    return list(bill.adjustments.all())
 
 
 def _counts(adjustment: Bill) -> bool:
@@ -194,13 +192,17 @@ def _derive(bill: Bill) -> None:
         head.total,
     )
     adjustments = _adjustments(bill)
-    sums = account(bill, adjustments)
+    plain = _undeducted(bill, adjustments)
+    bill.deposit, bill.undeducted, bill.paid_elsewhere = plain.deposit, plain.balance, plain.paid_elsewhere
+    sums = _deducted(bill, plain)
     is_approved = any(each.is_final for each in approvals(bill, to_approve(bill, adjustments)))
     if bill.adjusts_id:
         bill.balance = ZERO
     elif bill.doc_class == Class.PROFORMA:
         agreed = is_approved or bill.direction == Bill.Direction.RECEIVABLE
         bill.balance = max(bill.prepayment - sums.paid, ZERO) if agreed and not sums.is_cancelled else ZERO
+        # An approved prepayment counts before it is paid, or it and the whole invoice would both be offered.
+        bill.deposit = sums.paid + bill.balance
     else:
         bill.balance = sums.balance
     bill.state = _state(bill, sums, is_approved)

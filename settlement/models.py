@@ -93,6 +93,9 @@ class Bill(BusinessRecord):
     total = models.DecimalField(**PRECISION, default=ZERO, help_text="Positive on a credit note too.")
     settlement = models.CharField(choices=Settlement, default=Settlement.TRANSFER)
     balance = models.DecimalField(**PRECISION, default=ZERO)
+    deposit = models.DecimalField(**PRECISION, default=ZERO, help_text="Printed, or prepaid on a proforma.")
+    undeducted = models.DecimalField(**PRECISION, default=ZERO, help_text="The balance before prepayments.")
+    paid_elsewhere = models.DecimalField(**PRECISION, default=ZERO, help_text="As its documents say.")
     to_pay = models.DecimalField(**PRECISION, default=ZERO, help_text="What may be transferred next.")
 
     class Meta:

@@ -65,7 +65,7 @@ def matching(text: str) -> Q:
 
 def in_chain(key: ChainKey) -> list[Bill]:
     """Withdrawn bills too: they keep their payments, and come back if their document does."""
-    return list(bills().filter(**key._asdict(), merged_into=None).order_by("series"))
+    return list(Bill.objects.filter(**key._asdict(), merged_into=None).order_by("series"))
 
 
 def versions(bill: Bill) -> dict[Revision, list[Printing]]:
@@ -79,7 +79,7 @@ def versions(bill: Bill) -> dict[Revision, list[Printing]]:
 
 
 def printing_of(item_id: UUID) -> Printing | None:
-    return Printing.objects.filter(item=item_id).select_related("revision__bill").first()
+    return Printing.objects.filter(item=item_id).first()
 
 
 def source_among(printings: list[Printing], revision: Revision) -> Printing:

@@ -34,7 +34,7 @@ def link(actor: Actor, bill: Bill) -> None:
     concerned = Q(adjusts=bill) | Q(
         issuer=bill.issuer_id, doc_class__in=ADJUSTING, looks_for=chain.loose(bill.number_key)
     )
-    notes = list(queries.bills().filter(concerned, merged_into=None))
+    notes = list(Bill.objects.filter(concerned, merged_into=None))
     if bill.doc_class in ADJUSTING or bill.adjusts_id:
         notes = [bill, *(each for each in notes if each != bill)]
     moved = [_bind(actor, each, _invoice_for(each, bill)) for each in notes]

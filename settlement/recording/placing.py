@@ -98,7 +98,7 @@ def near_duplicates(plan: Plan, *, close_days: int) -> list[tuple[Bill, Likeness
     classes = (Class.INVOICE, Class.RECEIPT) if kind in (Class.INVOICE, Class.RECEIPT) else (kind,)
     resembling = Q(doc_class__in=classes, total=draft.revision.total)
     resembling |= Q(doc_class=kind) & queries.loosely_numbered(chain.loose(draft.key.number_key))
-    candidates = queries.peers(draft.as_bill()).filter(resembling)
+    candidates = queries.peers(draft.as_bill()).select_related(None).filter(resembling)
     if plan.replaces:
         candidates = candidates.exclude(current=plan.replaces)
     if not plan.stays:
