@@ -187,6 +187,33 @@ class Migration(migrations.Migration):
                 ),
                 ("balance", models.DecimalField(decimal_places=6, default=Decimal("0"), max_digits=20)),
                 (
+                    "deposit",
+                    models.DecimalField(
+                        decimal_places=6,
+                        default=Decimal("0"),
+                        help_text="Printed, or prepaid on a proforma.",
+                        max_digits=20,
+                    ),
+                ),
+                (
+                    "undeducted",
+                    models.DecimalField(
+                        decimal_places=6,
+                        default=Decimal("0"),
+                        help_text="The balance before prepayments.",
+                        max_digits=20,
+                    ),
+                ),
+                (
+                    "paid_elsewhere",
+                    models.DecimalField(
+                        decimal_places=6,
+                        default=Decimal("0"),
+                        help_text="As its documents say.",
+                        max_digits=20,
+                    ),
+                ),
+                (
                     "to_pay",
                     models.DecimalField(
                         decimal_places=6,
