@@ -40,14 +40,19 @@ class Standing:
             return self.decision.source_ref
         return self.proposal.source_ref
 
+    @property
+    def reasons(self) -> list[str]:
+        """Why a person must look: the reader's doubts, or else what policy said when it deferred."""
+        deferral = [self.decision.rationale] if self.decision and self.decision.rationale else []
+        return [] if self.settled else self.proposal.features.get("reasons", deferral)
+
     def as_reading(self) -> FieldReading:
         features, place = self.proposal.features, self.source_ref
-        deferral = [self.decision.rationale] if self.decision and self.decision.rationale else []
         return FieldReading(
             value=self.value,
             confidence=1.0 if self.by_person else self.proposal.confidence or 0.0,
             flagged=not self.settled,
-            reasons=[] if self.settled else features.get("reasons", deferral),
+            reasons=self.reasons,
             source=_source(place.get("source")),
             alternatives=[Alternative(value, _source(at)) for value, at in features.get("alternatives", [])],
             cells=[{name: Source(*at) for name, at in row.items()} for row in place.get("cells", [])],

@@ -92,7 +92,7 @@ class Field:
 
     @property
     def reasons(self) -> list[str]:
-        return [] if self.standing.settled else self.standing.proposal.features.get("reasons", [])
+        return self.standing.reasons
 
     @property
     def source(self) -> list[Any] | None:

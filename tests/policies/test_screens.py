@@ -117,4 +117,4 @@ def test_an_admin_adds_a_type_with_a_field_and_a_reviewer_sees_it_read(page, off
     assert catalog().entry("weighing_slip")["titles"] == ["Weighing slip", "Wiegeschein"]
 
     page.goto(f"/pipeline/workitem/{office.receive(weighing_slip()).id}/")
-    expect(page.get_by_label("Net weight")).to_have_value("1250.5")
+    expect(page.get_by_role("textbox", name="Net weight")).to_have_value("1250.5")
