@@ -23,7 +23,7 @@ class LayoutAdmin(RecordAdmin):
     ordering = ("-misfits",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Layout]:
-        return Layout.objects.select_related("counterparty", "policy").order_by(*self.ordering)
+        return Layout.objects.prefetch_related("counterparty", "policy").order_by(*self.ordering)
 
     def get_urls(self) -> list[URLPattern]:
         return [
