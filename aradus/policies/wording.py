@@ -23,8 +23,8 @@ class Option:
 
     @cached_property
     def _choices(self) -> dict[str, str]:
-        choices: Any = getattr(self.field, "choices", ())
-        return {str(value): str(label) for value, label in flatten_choices(choices)}
+        choices: list[tuple[Any, Any]] = list(flatten_choices(getattr(self.field, "choices", ())))
+        return {str(value): str(label) for value, label in choices}
 
     def text(self, value: Any) -> str:
         if isinstance(value, bool):

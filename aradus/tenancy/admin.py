@@ -1,5 +1,6 @@
 """The page on which an admin manages members, invitations and API tokens."""
 
+from collections.abc import Callable
 from uuid import UUID
 
 from django import forms
@@ -38,7 +39,7 @@ class TokenForm(RoleForm):
 class MembershipAdmin(RecordAdmin):
     def get_urls(self) -> list[URLPattern]:
         guarded = self.admin_site.admin_view
-        actions = {
+        actions: dict[str, Callable[..., HttpResponse]] = {
             "invite/": invite,
             "invitations/<uuid:pk>/cancel/": cancel_invitation,
             "<uuid:pk>/": change_member,

@@ -134,4 +134,4 @@ def _set(actor: Actor, items: list[WorkItem], column: str, value: Any, sentence:
 def _plain(value: datetime | UUID | None) -> str | None:
     if isinstance(value, datetime):
         return value.astimezone(UTC).isoformat()
-    return value and str(value)
+    return None if value is None else str(value)

@@ -54,11 +54,8 @@ def _post(today: date) -> Iterator[tuple[str, Rendered]]:
     ]
     yield from ((f"invoice {paper.number}", _printed(paper)) for paper in usual)
     yield "copy", _printed(replace(usual[8], stamp="COPY"))
-    note = {"document_type": "credit_note", "number": "CN-3104", "due_date": None, "terms_days": None}
-    yield (
-        "credit note",
-        _printed(replace(usual[9], lines=usual[9].lines[:1], original_number=usual[9].number, **note)),
-    )  # type: ignore[arg-type]
+    note = replace(usual[9], document_type="credit_note", number="CN-3104", due_date=None)
+    yield "credit note", _printed(replace(note, lines=note.lines[:1], original_number=usual[9].number))
 
     first, second, third, fourth = (
         _invoice(each, 20 + n, today - timedelta(days=n)) for n, each in enumerate(SUPPLIERS)

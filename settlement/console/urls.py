@@ -1,9 +1,9 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from settlement.console import desks
 
-urlpatterns = [
+urlpatterns: list[URLPattern | URLResolver] = [
     path(route, admin.site.admin_view(view), name=name)
     for route, view, name in (
         ("approvals/", desks.approvals, "approvals"),

@@ -2,11 +2,11 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from settlement.payments.operations import record_payment, reverse_payment
 
 from aradus.models import Import
 from pipeline.reading.synthetic import invent_party
 from settlement.models import Bill, Payment
+from settlement.payments.operations import record_payment, reverse_payment
 from tests.support.importing import causes, imported
 from tests.support.office import pdf
 
