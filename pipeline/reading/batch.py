@@ -3,6 +3,7 @@
 import gc
 import logging
 import multiprocessing
+import os
 import signal
 import sys
 from collections import deque
@@ -94,6 +95,8 @@ def _serve(job: Job, pipe: Connection, parents_end: Connection) -> None:
     parents_end.close()  # Or a worker would outlive a killed parent, waiting on its own copy.
     gc.freeze()  # The collector need not walk, nor copy, what was imported before the fork.
     gc.set_threshold(50_000)
+    # Or NumPy and OpenCV each start a thread for every core, which spin and have nothing to do.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         while True:

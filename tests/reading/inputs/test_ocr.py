@@ -244,3 +244,12 @@ def test_only_the_scanned_page_of_a_mixed_file_goes_to_ocr():
     document = letter_page().parent
     document.insert_pdf(scan_of(letter_page()).parent)
     assert [page.ocr for page in open_file(document.tobytes()).pages()] == [False, True]
+
+
+def test_the_corners_of_an_empty_table_are_not_read_as_digits():
+    page = letter_page()
+    for row in range(4):
+        for column in range(4):
+            left, top = 72 + 110 * column, 520 + 50 * row
+            page.draw_rect((left, top, left + 110, top + 50), width=0.8)
+    assert texts(read_by_ocr(encoded(picture_of(page)))) == WORDS

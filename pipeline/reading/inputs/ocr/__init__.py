@@ -25,6 +25,8 @@ SIZE_OF_HEIGHT = 0.9
 """A line's font size, as a share of its height."""
 REREAD_TEXT_PIXELS = 20
 WATERMARK_SIZE = 36
+LIKE_RULES = set("17CEFHIJLTl[]|+-_一十厂")
+"""What the recogniser makes of a table's corners and crossings."""
 
 
 def read_page(
@@ -105,7 +107,9 @@ def _read_line(grey: np.ndarray, inked: np.ndarray, line: Line, skew: float) -> 
     ways = [line, line.reversed()] if line.is_across(skew) else [line]
     best = max((transcribe(grey, way, networks.quick_recogniser()) for way in ways), key=attrgetter("merit"))
     if best.merit < SURE:
-        return max(best, transcribe(grey, best.line, networks.careful_recogniser()), key=attrgetter("merit"))
+        best = max(best, transcribe(grey, best.line, networks.careful_recogniser()), key=attrgetter("merit"))
+    if best.text in LIKE_RULES and not ink.has_island(inked, line):
+        return Transcript(line, [], 0.0, 0.0)
     return best
 
 

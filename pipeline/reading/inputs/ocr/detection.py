@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pipeline.reading.inputs.ocr import networks
+from pipeline.reading.inputs.ocr import mosaic, networks
 
 PAGE_PIXELS = 650_000
 """The detector's view of a page. Much below this it loses small print."""
@@ -49,7 +49,7 @@ class Line(NamedTuple):
 def find_lines(grey: np.ndarray, scale: float) -> list[Line]:
     """Each line lies along its longer side, with an angle from -45 up to 135 degrees."""
     rows, columns = (max(32, round(side * scale / 32) * 32) for side in grey.shape)
-    heat = networks.detector()(_resized(grey, columns, rows))[0]
+    heat = mosaic.heat_map(_resized(grey, columns, rows), networks.detector())
     mask = cv2.dilate((heat > INK_THRESHOLD).astype(np.uint8), np.ones((2, 2), np.uint8))
     to_picture = np.array([grey.shape[1] / columns, grey.shape[0] / rows], np.float32)
     lines = []

@@ -61,6 +61,10 @@ def quantise_mixers(model: ModelProto, min_channels: int) -> None:
         ]
     del graph.node[:], graph.value_info[:]
     graph.node.extend(nodes)
+    used = {name for each in nodes for name in each.input}
+    for index in reversed(range(len(graph.initializer))):
+        if graph.initializer[index].name not in used:
+            del graph.initializer[index]
     model.opset_import.add(domain=RUNTIME_OPERATORS, version=1)
 
 

@@ -96,7 +96,9 @@ def _characters(chances: np.ndarray, alphabet: list[str]) -> list[_Character]:
 def _skipped(strip: np.ndarray, line: Line, centres: list[float]) -> float:
     heights = line.length / line.height
     places = np.arange(strip.shape[1]) / strip.shape[1]
-    far = np.abs(places[:, None] - np.array([-1.0, *centres])).min(axis=1) * heights > LETTER_REACH
+    letters = np.array([-np.inf, *centres, np.inf])
+    after = np.searchsorted(letters, places)
+    far = np.minimum(places - letters[after - 1], letters[after] - places) * heights > LETTER_REACH
     if not far.any():
         return 0.0
     # A column through letters is inked over much of its height. One through dots or a rule is not.

@@ -69,7 +69,7 @@ class PdfFile(OpenFile):
             page = self._read_by_ocr(number, layer.words, layer.turn)
             page.doubts += doubts
             return page
-        frame = Frame.turning(self._size(number), layer.turn)
+        frame = Frame.turning(layer.size, layer.turn)
         words = [frame.word(word) for word in layer.words] if layer.turn else layer.words
         barcodes = [Barcode(text, frame.box(box)) for text, box in layer.barcodes]
         return Page(

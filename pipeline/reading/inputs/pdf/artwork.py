@@ -34,14 +34,14 @@ class CoveredLetter(NamedTuple):
 class Artwork:
     def __init__(self, drawing: pymupdf.DisplayList) -> None:
         self._drawing = drawing
-        self._sheet: Box = tuple(drawing.rect)
+        self.sheet: Box = tuple(drawing.rect)
         self._marks: list[tuple[str, Box]] = []
         self._replay(pymupdf.JM_new_bbox_device(self._marks, False))
         self.pictures = [box for kind, box in self._marks if kind in PICTURES]
         self.shapes = [box for kind, box in self._marks if kind == "fill-path"]
 
     def share(self, pictures: list[Box]) -> float:
-        return sum(boxes.overlap(box, self._sheet) for box in pictures) / boxes.area(self._sheet)
+        return sum(boxes.overlap(box, self.sheet) for box in pictures) / boxes.area(self.sheet)
 
     @cached_property
     def opaque_pictures(self) -> list[Box]:

@@ -7,7 +7,7 @@ import pymupdf
 
 from pipeline.reading.inputs import boxes
 from pipeline.reading.inputs.frame import Frame
-from pipeline.reading.inputs.pdf import legibility, words
+from pipeline.reading.inputs.pdf import legibility, raster, words
 from pipeline.reading.inputs.pdf.artwork import Artwork
 from pipeline.reading.page import Barcode, Word
 
@@ -19,6 +19,7 @@ MAX_QR_PLACES = 12
 class TextLayer(NamedTuple):
     """Places are on the page as a PDF viewer shows it."""
 
+    size: tuple[float, float]
     words: list[Word]
     turn: int
     barcodes: list[Barcode]
@@ -26,6 +27,7 @@ class TextLayer(NamedTuple):
     needs_ocr: bool
 
 
+@raster.rough_colours()
 def read(page: pymupdf.Page) -> TextLayer:
     drawing = page.get_displaylist()
     artwork = Artwork(drawing)
@@ -36,7 +38,8 @@ def read(page: pymupdf.Page) -> TextLayer:
     barcodes = (
         list({code.text: code for code in _barcodes(drawing, artwork)}.values()) if not needs_ocr else []
     )
-    return TextLayer(shown, -words.writing_angle(seen) % 360, barcodes, bool(artwork.pictures), needs_ocr)
+    turn = -words.writing_angle(seen) % 360
+    return TextLayer(boxes.sides(artwork.sheet), shown, turn, barcodes, bool(artwork.pictures), needs_ocr)
 
 
 def _has_print_in_artwork(artwork: Artwork, shown: list[Word]) -> bool:

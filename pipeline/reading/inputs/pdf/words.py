@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
@@ -88,7 +88,7 @@ def without_overprints(printed: list[Printed]) -> list[Printed]:
 
 def writing_angle(printed: list[Printed]) -> int:
     """The quarter turn that most of the page's writing runs at."""
-    letters: Counter[int] = Counter()
+    letters: defaultdict[int, int] = defaultdict(int)
     for word, style in printed:
         letters[style.angle] += len(word.text)
     return round(max(letters, key=letters.__getitem__, default=0) / 90) % 4 * 90
