@@ -60,7 +60,35 @@ def _merged(invoice: EInvoice, printed: Reading, locate: Locate) -> dict[str, Fi
             _place(name, field, seen, locate)
             if name in COMPARED:
                 _compare(name, field, seen)
+    if not partial and "line_items" in on_page and not on_page["line_items"].flagged:
+        adjusted = bool(invoice.data["charges"] or invoice.data["discount"])
+        _compare_lines(fields["line_items"], on_page["line_items"], adjusted)
     return fields
+
+
+def _compare_lines(field: FieldReading, seen: FieldReading, adjusted: bool) -> None:
+    """`adjusted` invoices have charges or discounts on the whole, which a page may print as more lines."""
+    stated, printed = ([row for row in each.value or () if _size(row["amount"])] for each in (field, seen))
+    if not printed or (adjusted and len(printed) > len(stated)):
+        return
+    if len(printed) != len(stated):
+        readings.dispute(field, f"The XML inside has other lines than the {len(printed)} on the page.")
+    for ours, theirs in zip(stated, printed, strict=False):
+        said, shown = ours["quantity"], theirs["quantity"]
+        if (
+            said
+            and shown
+            and _size(said) != _size(shown)
+            and _size(ours["amount"]) == _size(theirs["amount"])
+        ):
+            readings.dispute(field, f"The XML inside has a quantity of {said}, but the page says {shown}.")
+            break
+    if field.flagged:
+        field.alternatives = [Alternative(seen.value, seen.source)]
+
+
+def _size(number: str | None) -> Decimal:
+    return abs(Decimal(number or 0))
 
 
 def _adds_to_xml(name: str, seen: FieldReading) -> bool:
@@ -111,10 +139,10 @@ def _place_rows(name: str, field: FieldReading, seen: FieldReading, locate: Loca
     """Each row takes the cells of the next printed row with its amount."""
     printed: defaultdict[Decimal, deque[dict[str, Source]]] = defaultdict(deque)
     for row, cells in zip(seen.value or (), seen.cells, strict=False):
-        printed[abs(Decimal(row["amount"] or 0))].append(cells)
+        printed[_size(row["amount"])].append(cells)
     searched, missing = 0, []
     for row in field.value:
-        amount = abs(Decimal(row["amount"] or 0))
+        amount = _size(row["amount"])
         cells = printed[amount].popleft() if printed[amount] else {}
         if amount and not cells and (searched := searched + 1) <= MAX_ROWS_SEARCHED:
             source = locate("amount", row["amount"])

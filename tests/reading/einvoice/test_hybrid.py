@@ -46,6 +46,21 @@ def test_a_page_that_disagrees_with_its_xml_is_flagged_and_offered(changes, fiel
     assert on_page in [each.value for each in reading.fields[field].alternatives]
 
 
+def test_a_line_whose_printed_quantity_is_not_the_xmls_is_flagged():
+    reading = read(hybrid(printed=replaced(PRINTED, {"4000|0.25": "2000|0.49"})))
+    assert "quantity of 4000, but the page says 2000" in flags_of(reading)["line_items"]
+
+
+def test_a_page_may_print_a_charge_as_a_line_but_no_line_that_the_xml_lacks():
+    printed = replaced(PRINTED, {"980.00\n": "980.00\nHaulage|1|20.00|20.00\n"})
+    printed = re.sub(r"\|\|(Discount|Freight).*\n", "", printed)
+    assert "line_items" not in flags_of(read(hybrid(printed=printed)))
+    unadjusted = re.sub(r"<(Charge|Allowance)TotalAmount>\d+</\w+>", "", CII)
+    lines = read(hybrid(unadjusted, printed)).fields["line_items"]
+    assert "The XML inside has other lines than the 2 on the page." in lines.reasons
+    assert [row["amount"] for row in lines.alternatives[0].value] == ["980.00", "20.00"]
+
+
 def test_a_page_that_shows_none_of_the_invoice_is_flagged():
     flags = flags_of(read(hybrid(printed="Thank you for your custom.")))
     assert {"invoice_number", "invoice_date", "total", "line_items"} <= set(flags)
