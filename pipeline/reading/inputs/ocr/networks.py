@@ -21,7 +21,6 @@ class Network:
         options = onnxruntime.SessionOptions()
         # Pages are spread over processes. Threads within one cost more CPU than they save.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False  # It plans for one shape of input, and no two are alike.
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(
             model.SerializeToString(), options, providers=["CPUExecutionProvider"]
