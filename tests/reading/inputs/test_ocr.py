@@ -253,3 +253,28 @@ def test_the_corners_of_an_empty_table_are_not_read_as_digits():
             left, top = 72 + 110 * column, 520 + 50 * row
             page.draw_rect((left, top, left + 110, top + 50), width=0.8)
     assert texts(read_by_ocr(encoded(picture_of(page)))) == WORDS
+
+
+def test_a_logo_drawn_as_outlines_is_read_on_request():
+    logo = blank_page()
+    logo.insert_text((350, 50), "Kranich", fontsize=24)
+    outlines = pymupdf.open(stream=logo.get_svg_image().encode(), filetype="svg").convert_to_pdf()
+    page = letter_page()
+    page.show_pdf_page(page.rect, pymupdf.open(stream=outlines))
+    file = open_file(saved(page))
+    assert texts(file.pages()[0]) == WORDS
+    assert file.read_letterhead()
+    assert "Kranich" in texts(file.pages()[0])
+
+
+def test_a_form_whose_labels_are_a_picture_is_read_on_request():
+    page = blank_page()
+    page.insert_image(
+        (0, 0, 400, 120),
+        stream=encoded(LETTER.crop((0, LETTER.height // 20, LETTER.width * 2 // 3, LETTER.height // 4))),
+    )
+    page.insert_text((72, 400), "1,499.00")
+    file = open_file(saved(page))
+    assert not file.needs_ocr
+    assert file.read_letterhead()
+    assert {"Payment", "1,499.00"} <= set(texts(file.pages()[0]))

@@ -41,10 +41,10 @@ class PdfFile(OpenFile):
 
     def read_letterhead(self) -> bool:
         layer, doubts = self._layer(1)
-        if layer.needs_ocr or not layer.has_pictures:
+        if layer.needs_ocr or not layer.has_artwork:
             return False
         page = self._read_by_ocr(1, layer.words, layer.turn)
-        if page.ocr or len(page.words) <= len(self.pages()[0].words):
+        if len(page.words) <= len(self.pages()[0].words):
             return False
         self.pages()[0] = replace(page, doubts=doubts)  # An ornament that OCR cannot read is no loss.
         return True

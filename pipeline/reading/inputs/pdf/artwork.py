@@ -19,9 +19,12 @@ QR_SIDES = 30, 300
 QR_MODULE = 0.9, 6
 SLIP_SIDES = 100, 400
 LETTER_HEIGHTS = 3, 20
+LOGO_HEIGHTS = 6, 60
 MIN_COVER = 4
 TRACING_SLACK = 2.5
 MIN_QR_MODULES = 20
+LETTERHEAD = 0.2
+"""A share of the page's height."""
 
 
 class CoveredLetter(NamedTuple):
@@ -55,6 +58,13 @@ class Artwork:
         low, high = LETTER_HEIGHTS
         sides = map(boxes.sides, self.shapes + self.pictures)
         return sum(low < tall < high and 1 < wide < high and abs(wide - tall) > 0.2 for wide, tall in sides)
+
+    @property
+    def has_drawn_logo(self) -> bool:
+        """Whether the head of the page has shapes like letters, or one like a word."""
+        head = (boxes.sides(box) for box in self.shapes if box[3] < LETTERHEAD * self.sheet[3])
+        shapes = [wide / tall for wide, tall in head if LOGO_HEIGHTS[0] < tall < LOGO_HEIGHTS[1]]
+        return sum(0.1 < shape < 2 for shape in shapes) >= 4 or any(2 <= shape < 12 for shape in shapes)
 
     @cached_property
     def traced_text(self) -> BoxIndex[None]:

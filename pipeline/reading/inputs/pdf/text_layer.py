@@ -23,7 +23,8 @@ class TextLayer(NamedTuple):
     words: list[Word]
     turn: int
     barcodes: list[Barcode]
-    has_pictures: bool
+    has_artwork: bool
+    """Pictures or a drawn logo, which may hold print."""
     needs_ocr: bool
 
 
@@ -38,8 +39,9 @@ def read(page: pymupdf.Page) -> TextLayer:
     barcodes = (
         list({code.text: code for code in _barcodes(drawing, artwork)}.values()) if not needs_ocr else []
     )
+    has_artwork = bool(artwork.pictures) or artwork.has_drawn_logo
     turn = -words.writing_angle(seen) % 360
-    return TextLayer(boxes.sides(artwork.sheet), shown, turn, barcodes, bool(artwork.pictures), needs_ocr)
+    return TextLayer(boxes.sides(artwork.sheet), shown, turn, barcodes, has_artwork, needs_ocr)
 
 
 def _has_print_in_artwork(artwork: Artwork, shown: list[Word]) -> bool:
