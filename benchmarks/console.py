@@ -1,4 +1,6 @@
-"""How long console pages and API lists take over HTTP, with many documents of which one in twenty is open.
+"""How long console pages and API lists take over HTTP, among many recorded documents.
+
+Every one has an unpaid bill, half of them approved, and another document in twenty waits for review.
 
 python -m benchmarks.console [--documents 100000] [--home FOLDER]
 
@@ -26,6 +28,8 @@ REPEATS = 20
 VARIANTS = [
     "/pipeline/workitem/?tab=Done",
     "/pipeline/workitem/?reason=field&party=alder",
+    "/settlement/bill/?state__exact=approved",
+    "/settlement/bill/?open=late&o=6",
     "/search/?q=carton",
     "/search/?q=INV-10037",
     "/v1/extractions?limit=20",
@@ -38,11 +42,14 @@ def fill(api: httpx.Client, home: str, documents: int) -> None:
     introduce(api, suppliers=1)
     address = str(Home(Path(home).resolve()).socket_folder)
     with psycopg.connect(host=address, user="postgres", dbname="aradus", autocommit=True) as superuser:
-        for content, share in ((invoice(0, 1), 0.95), (pdf(misprint="total"), 0.05)):
+        for content, share in ((invoice(0, 1), 0.5), (invoice(0, 9), 0.5), (pdf(misprint="total"), 0.05)):
             time.sleep(2)  # Lets the work that follows the last document finish.
             start = str(uuid7())
             send(api, content)
             eventually(lambda: drained(api))
+            if content == invoice(0, 1):
+                bill = api.get("/v1/bills?limit=1").json()["results"][0]
+                api.post(f"/v1/bills/{bill['id']}/approve", json={}).raise_for_status()
             time.sleep(2)
             crowd.multiply(superuser, between=(start, str(uuid7())), copies=round(documents * share))
         superuser.execute("VACUUM ANALYZE")
