@@ -21,7 +21,7 @@ from uuid6 import uuid7
 from aradus.runtime.home import Home
 from benchmarks import crowd
 from benchmarks.throughput import drained, introduce, invoice, results, send
-from tests.support.office import pdf
+from pipeline.reading.synthetic import Layout, Paper, render
 from tests.support.server import Server, aradus, eventually
 
 REPEATS = 20
@@ -42,7 +42,11 @@ def fill(api: httpx.Client, home: str, documents: int) -> None:
     introduce(api, suppliers=1)
     address = str(Home(Path(home).resolve()).socket_folder)
     with psycopg.connect(host=address, user="postgres", dbname="aradus", autocommit=True) as superuser:
-        for content, share in ((invoice(0, 1), 0.5), (invoice(0, 9), 0.5), (pdf(misprint="total"), 0.05)):
+        for content, share in (
+            (invoice(0, 1), 0.5),
+            (invoice(0, 9), 0.5),
+            (render(Paper(misprint="total"), Layout()).content, 0.05),
+        ):
             time.sleep(2)  # Lets the work that follows the last document finish.
             start = str(uuid7())
             send(api, content)

@@ -26,7 +26,7 @@ def test_an_invitation_is_mailed_and_works_once(office, settings):
     assert OutsideClient().post(link, NEW_ACCOUNT).url == "/login/"
 
 
-def test_an_invitation_never_opens_an_existing_account(office, offices):
+def test_an_invitation_never_opens_an_existing_account(offices, office):
     theirs = offices[0].membership.user
     link = members.invite(actor=office.admin, email=theirs.email, role=Role.VIEWER)
     inviter = office.console()
@@ -46,7 +46,7 @@ def test_only_an_admin_manages_members(office):
     assert office.console(Role.REVIEWER).get("/aradus/membership/").status_code == 403
 
 
-def test_another_organizations_members_are_out_of_reach(office, offices):
+def test_another_organizations_members_are_out_of_reach(offices, office):
     console, stranger = office.console(), offices[0].membership
     assert stranger.user.email not in console.get("/aradus/membership/").text
     assert console.post(f"/aradus/membership/{stranger.id}/", {"remove": ""}).status_code == 404
