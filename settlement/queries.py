@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from django.db.models import Q, QuerySet, Value
+from django.db.models import Q, QuerySet, Sum, Value
 from django.db.models.functions import Replace
 from django.db.models.lookups import Exact
 
@@ -50,6 +50,12 @@ def peers(bill: Bill) -> QuerySet[Bill]:
     if bill.entity_id:
         same = same.filter(Q(entity=bill.entity_id) | Q(entity=None))
     return same.exclude(id=bill.id)
+
+
+def paid_in_another_currency(bill: Bill) -> str | None:
+    """That currency, until those payments are reversed."""
+    paid = bill.payments.exclude(currency=bill.head.currency).values("currency").annotate(net=Sum("amount"))
+    return next((each["currency"] for each in paid.order_by() if each["net"]), None)
 
 
 def loosely_numbered(key: str) -> Q:

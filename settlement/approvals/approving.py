@@ -168,6 +168,9 @@ def release(*, actor: Actor, bill: Bill, reason: str) -> Bill:
     require_reason(reason)
     if not bill.stop:
         raise Conflict(f"{bill} is not held, disputed, rejected or void.", code="not_stopped")
+    if paid_in := queries.paid_in_another_currency(bill):
+        fault = f"{bill} is in {bill.currency}. First reverse its payments in {paid_in}."
+        raise Conflict(fault, code="other_currency")
     bill.stop = bill.stop_reason = ""
     audit.record(actor, "bill.released", f"released it: {reason.strip()}", about=bill.id)
     ledger.refresh(bill)

@@ -77,16 +77,10 @@ def _make_current(bill: Bill, revision: Revision) -> None:
 
 def settle(actor: Actor, bill: Bill) -> None:
     """Everything that follows from a change of what the bill says."""
-    paid_in = (
-        bill.payments.exclude(currency=bill.head.currency).first()
-        if bill.currency != bill.head.currency
-        else None
-    )
+    paid_in = bill.currency != bill.head.currency and queries.paid_in_another_currency(bill)
     if paid_in and not bill.stop:
         bill.stop = Bill.State.ON_HOLD
-        bill.stop_reason = (
-            f"Its payments were recorded in {paid_in.currency}. Reverse them and record them again."
-        )
+        bill.stop_reason = f"Its payments were recorded in {paid_in}. Reverse them and record them again."
     ledger.refresh(bill)
     adjustments.link(actor, bill)
     accounts.ask_if_unverified(bill)

@@ -6,6 +6,7 @@ from datetime import date
 from django.db.models import Prefetch, Q
 
 from identity import queries as identity
+from identity.models import Party
 from settlement import ledger, queries
 from settlement.models import Bill, Printing, Revision
 from settlement.recording.drafts import Draft
@@ -122,4 +123,30 @@ def near_duplicates(plan: Plan, *, close_days: int) -> list[tuple[Bill, Likeness
         elif not bill.adjusts_id:
             found.append((bill, likeness.of_receipt(look, draft.look)))
     alike = [(bill, like) for bill, like in reversed(found) if like != Likeness.NONE]
-    return sorted(alike, key=lambda each: (-each[1].value, each[0].balance <= 0))
+    alike.sort(key=lambda each: (-each[1].value, each[0].balance <= 0))
+    return [*alike, *((bill, Likeness.POSSIBLE) for bill in _under_another_name(plan))]
+
+
+def _under_another_name(plan: Plan) -> list[Bill]:
+    """A supplier that was added twice, as under its trading name, would otherwise be paid twice."""
+    key, revision = plan.draft.key, plan.draft.revision
+    alike = Q(issued_on=revision.issued_on)
+    if revision.bank_account:
+        alike = (alike & Q(current__bank_account="")) | Q(current__bank_account=revision.bank_account)
+    bills = queries.live().select_related(None).exclude(issuer=key.issuer_id)
+    if plan.earlier:
+        bills = bills.exclude(id=plan.earlier.revision.bill_id)
+    bills = bills.filter(
+        alike,
+        number_key=key.number_key,
+        direction=key.direction,
+        doc_class=key.doc_class,
+        currency=revision.currency,
+        total=revision.total,
+    )
+    return [each for each in bills if _may_be_one(each.counterparty, revision.counterparty)]
+
+
+def _may_be_one(party: Party, other: Party) -> bool:
+    ours, theirs = set(party.tax_ids), set(other.tax_ids)
+    return not (ours and theirs and ours.isdisjoint(theirs))

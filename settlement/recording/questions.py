@@ -133,6 +133,9 @@ def _about_twin(case: Case, plan: Plan, twins: list[tuple[Bill, Likeness]]) -> N
         Choice("separate", "It is a separate bill"),
     ]
     summary = f"May be a duplicate of {bill}, recorded for {money.display(bill.total, bill.currency)}"
+    if bill.issuer_id != plan.draft.key.issuer_id:
+        del choices[0]
+        summary += ". If the two suppliers are one, merge them"
     payload = _payload(plan, bill, bill.head, plan.draft.revision)
     case.ask(Question(DUPLICATE.name, summary, choices, key=str(bill.id), payload=payload, about=bill.id))
 

@@ -15,6 +15,7 @@ from pipeline.reading.synthetic.content import BUYER, SUPPLIER
 from settlement import queries
 from settlement.approvals import accounts, approving
 from settlement.models import Bill
+from settlement.payments import operations as payments
 from tests.support.bills import approve, asked, correct, fresh, pay, the_invoice
 from tests.support.office import pdf
 
@@ -76,7 +77,9 @@ def test_a_bill_with_no_number_is_known_by_its_account_and_period(office):
     ("second", "kinds"),
     [
         pytest.param(
-            {"supplier": replace(SUPPLIER, name="Birch Boxes Ltd", tax_id=None)}, {"entity"}, id="supplier"
+            {"supplier": replace(SUPPLIER, name="Birch Boxes Ltd", tax_id="GB980780684")},
+            {"entity"},
+            id="supplier",
         ),
         pytest.param({"date": date(2027, 3, 16)}, {"version"}, id="numbers that restart each year"),
         pytest.param({"number": "INV-1002", "date": date(2026, 4, 16)}, set(), id="equal monthly rent"),
@@ -219,3 +222,26 @@ def test_a_receipt_joins_its_bill_and_one_with_no_bill_is_a_paid_expense(office,
 def test_what_is_listed_to_pay_is_net_of_withholding_and_a_deposit(office):
     office.record(pdf(withholding_percent=10, prepaid="100"))
     assert approve(office, the_invoice()).to_pay == 552 - 46 - 100
+
+
+@pytest.mark.parametrize(
+    ("account", "state"),
+    [(SUPPLIER.bank_account, "on_hold"), (None, "on_hold"), (NEW_ACCOUNT, "recorded")],
+)
+def test_a_paid_bill_that_comes_again_under_a_trading_name_is_held(office, account, state):
+    office.record(pdf())
+    pay(office, the_invoice(), "552")
+    office.record(pdf(supplier=replace(SUPPLIER, name="Boxes Direct Ltd", tax_id=None, bank_account=account)))
+    states = {bill.counterparty.name: bill.state for bill in queries.bills()}
+    assert states == {SUPPLIER.name: "paid", "Boxes Direct Ltd": state}
+
+
+def test_a_bill_whose_currency_was_corrected_stays_held_until_its_payments_are_reversed(office):
+    item = office.record(pdf())
+    payment = pay(office, the_invoice(), "500")
+    correct(office, item, currency="EUR")
+    with pytest.raises(Refused, match="reverse its payments in GBP"):
+        approving.release(actor=office.admin, bill=the_invoice(), reason="Checked")
+    payments.reverse_payment(actor=office.admin, payment=payment, reason="Wrong currency")
+    bill = approving.release(actor=office.admin, bill=the_invoice(), reason="Checked")
+    assert (bill.state, bill.currency, bill.balance) == ("recorded", "EUR", 552)
