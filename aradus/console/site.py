@@ -3,9 +3,10 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.views import PasswordChangeView
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
+from django.urls import URLPattern, URLResolver, reverse
 from django_htmx.http import HttpResponseClientRefresh
 from unfold.sites import UnfoldAdminSite
 
@@ -20,17 +21,25 @@ class Console(UnfoldAdminSite):
     def has_permission(self, request: HttpRequest) -> bool:
         return Actor.from_request(request) is not None
 
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        """Less the stock pages that reach a row of any table by its id, or show the tables with no tenant."""
+        unwanted = ("r/", "autocomplete/", "auth/", "django_q/")
+        return [each for each in super().get_urls() if not str(each.pattern).startswith(unwanted)]
+
     def admin_view(self, view: Callable[..., HttpResponse], cacheable: bool = False) -> Callable[..., Any]:
         guarded = super().admin_view(view, cacheable)
 
         @wraps(guarded)
-        def with_htmx_sign_in(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        def for_members(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
             # HTMX would swap the sign-in page into a fragment.
             if "HX-Request" in request.headers and not self.has_permission(request):
                 return HttpResponseClientRefresh()
+            # The admin hands its filters to PostgreSQL as they come, and that takes no NUL.
+            if "%00" in request.META.get("QUERY_STRING", ""):
+                raise BadRequest
             return guarded(request, *args, **kwargs)
 
-        return with_htmx_sign_in
+        return for_members
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         return redirect(menu["Inbox"].view)

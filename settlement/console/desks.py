@@ -135,8 +135,9 @@ def approval_limits(request: HttpRequest, limit_id: UUID | None = None) -> HttpR
     actor = Actor.from_request(request)
     if not actor.may(Right.ADMINISTER):
         raise PermissionDenied
-    if limit_id and request.method == "POST":
-        limits.remove_limit(actor=actor, limit=get_object_or_404(ApprovalLimit, id=limit_id))
+    limit = get_object_or_404(ApprovalLimit, id=limit_id) if limit_id else None
+    if limit and request.method == "POST":
+        limits.remove_limit(actor=actor, limit=limit)
         return redirect("approval_limits")
     form = forms.LimitForm(request.POST or None)
     if actions.submitted(form, lambda: limits.set_limit(actor=actor, **form.cleaned_data)):
