@@ -95,7 +95,7 @@ def test_a_lost_race_to_claim_says_who_has_it(office, monkeypatch, locked):
     assert refusals == ([f"{WorkItem.objects.get().assignee.name} already has Check it."] if locked else [])
 
 
-def test_only_an_admin_reassigns_and_only_within_the_organization(office, offices):
+def test_only_an_admin_reassigns_and_only_within_the_organization(offices, office):
     ana, ben = (office.member(Role.REVIEWER, name).actor for name in ("Ana", "Ben"))
     item = waiting(assignee_id=ana.id)
     with pytest.raises(Forbidden):
