@@ -140,7 +140,8 @@ def _counterparty(case: Case, slot: Slot, found: Found, role: str) -> Party | No
     name = slot.mention(case).name
     choices = [_match(each, proposed=found.likely and not at) for at, each in enumerate(found.candidates)]
     is_new = found.is_guess and not found.likely
-    choices.append(Choice("create", f"Add {name or f'the {role}'} as a new {role}", proposed=is_new))
+    label = f"Add {name} as a new {role}" if name else f"Add a new {role}"
+    choices.append(Choice("create", label, proposed=is_new))
     summary = f"New {role}: {name}" if is_new else f"Which {role} is {name}?"
     case.ask(
         question(role, summary if name else f"Who is the {role}?", choices, _features(case, slot, found))
