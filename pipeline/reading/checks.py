@@ -34,16 +34,16 @@ def line_agrees(row: Data, unit: Decimal = Decimal("0.01")) -> bool:
     if quantity is None or price is None or amount is None:
         return True
     # A printed price is rounded, and the quantity multiplies that error.
-    slack = unit + abs(quantity) * min(unit, Decimal(1).scaleb(int(price.as_tuple().exponent))) / 2
+    rounding = abs(quantity) * min(unit, Decimal(1).scaleb(int(price.as_tuple().exponent))) / 2
     full, amount = abs(quantity * price), abs(amount)
-    if abs(full - amount) <= slack:
+    if abs(full - amount) <= unit + rounding:
         return True
     rate, tax = _number(row.get("tax_rate")) or ZERO, abs(_number(row.get("tax")) or ZERO)
     printed = str(row.get("discount") or "")
     discount = _number(printed.rstrip("% ")) or ZERO
     # A negative discount is a surcharge, or just a discount printed with its sign.
     for base, off in product(PRICE_BASES, {discount, abs(discount)}):
-        gross = full / base
+        gross, slack = full / base, unit + rounding / base
         nets = [gross * (1 - off / 100)] if "%" in printed else [gross - off, gross - off * abs(quantity)]
         for net in (gross, *nets):
             ways = (net, net + tax, net - tax, net * (1 + rate / 100), net / (1 + abs(rate) / 100))

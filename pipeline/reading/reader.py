@@ -22,11 +22,15 @@ def _read_built_in(file: OpenFile, hints: Hints) -> Reading:
 
 def _read_print(file: OpenFile, hints: Hints) -> Reading:
     reading = _read_pages(file, hints)
-    # A supplier named only in its logo is worth a second of OCR. Ordinary files never wait for that.
-    supplier = reading.fields.get("vendor_name")
-    if supplier and supplier.value is None and file.read_letterhead():
-        return _read_pages(file, hints)
-    return reading
+    return _read_pages(file, hints) if _lacks_print(reading) and file.read_letterhead() else reading
+
+
+def _lacks_print(reading: Reading) -> bool:
+    """A name only in a logo, or labels drawn as pictures, are worth a second of OCR. Ordinary files never wait."""
+    fields = reading.fields
+    if not (supplier := fields.get("vendor_name")):
+        return fields["document_type"].signals.get("labelled") == 0
+    return supplier.value is None or (supplier.flagged and supplier.signals.get("vouched") == 0)
 
 
 def _read_pages(file: OpenFile, hints: Hints) -> Reading:

@@ -17,7 +17,7 @@ LOOKALIKES = str.maketrans("0135678aceilnoBEOS", "8785138oecl1mc8F05")
 def weathered(pages: list[Page], issuer: str, random: Random) -> list[Page]:
     """The pages with one kind of trouble that real ones bring. Their true values stay the same."""
     kept = set(map(squeeze, issuer.split()))
-    trouble = random.choice((_unknown_labels, _unknown_labels, _lost_words, _logo_for_name, _misread))
+    trouble = random.choice(TROUBLES)
     salt = random.random()
     return [trouble(page, kept, salt) for page in pages]
 
@@ -61,6 +61,16 @@ def _logo_for_name(page: Page, issuer: set[str], salt: float) -> Page:
     )
 
 
+def _name_unprinted(page: Page, issuer: set[str], salt: float) -> Page:
+    """Every place that names the issuer is a picture, so whichever name is chosen is another's."""
+    return replace(page, words=[word for word in page.words if squeeze(word.text) not in issuer])
+
+
+def _cramped(page: Page, issuer: set[str], salt: float) -> Page:
+    """Larger type in the same places: columns touch, and lines crowd each other."""
+    return replace(page, words=[word._replace(size=word.size * (1.3 + salt)) for word in page.words])
+
+
 def _misread(page: Page, issuer: set[str], salt: float) -> Page:
     """OCR takes a character for its lookalike, and is mostly, but not always, unsure of that word."""
     random = Random(salt)
@@ -73,3 +83,14 @@ def _misread(page: Page, issuer: set[str], salt: float) -> Page:
         return word._replace(confidence=min(word.confidence, 1 - random.betavariate(0.15, 6)))
 
     return replace(page, words=[read(word) for word in page.words], ocr=True)
+
+
+TROUBLES = (
+    *[_unknown_labels] * 3,
+    *[_misread] * 2,
+    _lost_words,
+    _logo_for_name,
+    _name_unprinted,
+    _cramped,
+    _cramped,
+)

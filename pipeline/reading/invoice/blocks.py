@@ -74,9 +74,11 @@ def leading_label(sheet: Sheet, phrase: Span) -> Label | None:
 
 def is_address(sheet: Sheet, span: Span) -> bool:
     text = span.folded
-    if not re.search(r"[\d,]", text) or any(span.holds(each.span) for each in sheet.dates[span.line.index]):
-        return False
     labels = sheet.labels_within(span)
+    if not re.search(r"[\d,]", text):
+        return any("street" in each.concepts and _names_street(each) for each in labels)
+    if any(span.holds(each.span) for each in sheet.dates[span.line.index]):
+        return False
     if ":" in text and labels and not labels[0].concepts & {"street", "number", "heading"}:
         return False
     if any("street" in each.concepts for each in labels):
@@ -85,6 +87,12 @@ def is_address(sheet: Sheet, span: Span) -> bool:
         return False
     text = YEAR_IN_NAME.sub("", text)
     return len(LETTER.findall(text)) > 3 and bool(POSTCODE.search(text) or STREET.search(text))
+
+
+def _names_street(label: Label) -> bool:
+    """With no house number, "Main Road" is still a street, but "Abbey Road Studios" is not."""
+    word = label.span.folded
+    return word.startswith("industrial ") or (label.closes and word in ("road", "street", "avenue", "lane"))
 
 
 def near_bank(sheet: Sheet, span: Span) -> bool:

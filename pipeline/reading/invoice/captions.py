@@ -24,16 +24,21 @@ def roles_of(folded: str, ocr: bool = False) -> Roles:
     lexicon = vocabulary.lexicon("sums")
     folded = ASIDE.sub("", lexicon.mended(folded) if ocr else folded)
     matches = lexicon.scan(folded)
-    unknown = sum(
-        not any(each.start < word.end() and word.start() < each.end for each in matches)
-        and word[0].upper() not in currencies.CODES
-        for word in WORD.finditer(folded)
-    )
+    unknown = unknown_words(folded, matches)
     trust = (1.0, 0.8, 0.6, 0.45)[unknown] if unknown < 4 else 0.3
     roles = _roles(
         [concept for each in matches for concept in sorted(each.concepts - {"filler"})], "%" in folded
     )
     return {role: strength * trust for role, strength in roles.items()}
+
+
+def unknown_words(folded: str, matches: list[vocabulary.Match] | None = None) -> int:
+    known = vocabulary.lexicon("sums").scan(folded) if matches is None else matches
+    return sum(
+        not any(each.start < word.end() and word.start() < each.end for each in known)
+        and word[0].upper() not in currencies.CODES
+        for word in WORD.finditer(folded)
+    )
 
 
 def ends_table(roles: Roles) -> bool:

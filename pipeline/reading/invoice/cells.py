@@ -28,6 +28,12 @@ def multiplies(quantity: Decimal | None, price: Decimal | None, amount: Decimal 
     return abs(abs(quantity * price) - abs(amount)) <= slack
 
 
+def multiplies_in_bulk(quantity: Decimal | None, price: Decimal | None, amount: Decimal | None) -> bool:
+    """Cable, screws and resin are priced by the hundred or the thousand."""
+    bases = (each for each in (100, 1000) if quantity and quantity * 10 >= each)
+    return any(multiplies(quantity and quantity / base, price, amount) for base in bases)
+
+
 def is_unit(word: str) -> bool:
     return "unit" in vocabulary.lexicon("units").concepts_of(word)
 
@@ -63,6 +69,10 @@ def _column_for(heading: Heading, printed: PrintedNumber, cells: Cells) -> Colum
     if before and after:
         return None
     column = heading.column_of(span)
+    if "description" in column.concepts and span.text != span.phrase.text and not before and not after:
+        # "4,000 KG" under both tiers of a heading is no description.
+        over = (each for each in heading.columns if each.x0 < span.x1 and span.x0 < each.x1)
+        column = next((each for each in over if "quantity" in each.concepts), column)
     if "description" in column.concepts:
         if span.x0 < column.x1 or span.text != span.phrase.text:
             return None
@@ -107,7 +117,8 @@ def _triples(used: list[Column]) -> Iterator[Triple]:
 
 def _fit(triple: Triple, sample: list[Cells]) -> float:
     values = [[cells[each].number.value if each in cells else None for each in triple] for cells in sample]
-    multiplied = sum(multiplies(*each) for each in values)
+    counted = bool(triple[0] and "quantity" in triple[0].concepts)
+    multiplied = sum(multiplies(*each) or (counted and multiplies_in_bulk(*each)) for each in values)
     named = sum(
         (1.0 if name in column.concepts else -0.6) * (1.5 if name == "amount" else 1.0)
         for column, name in zip(triple, FACTORS, strict=True)
@@ -120,11 +131,18 @@ def _fit(triple: Triple, sample: list[Cells]) -> float:
     filled = sum(each[2] is not None for each in values) / len(values)
     backwards = bool(price and price.x0 > amount.x0)
     in_cents = bool(quantity and not quantity.concepts and _all_money(quantity, sample))
+    in_cents = in_cents or bool(
+        quantity and price and _are_whole(price, sample) and not _are_whole(quantity, sample)
+    )
     return proved + named + filled - backwards - 0.3 * in_cents + amount.x0 / 10_000
 
 
 def _all_money(column: Column, sample: list[Cells]) -> bool:
     return all(cells[column].number.money for cells in sample if column in cells)
+
+
+def _are_whole(column: Column, sample: list[Cells]) -> bool:
+    return all(cells[column].number.value % 1 == 0 for cells in sample if column in cells)
 
 
 def _holds_rates(column: Column, sample: list[Cells]) -> bool:

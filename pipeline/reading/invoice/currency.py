@@ -13,6 +13,7 @@ from pipeline.reading.values import countries, currencies
 
 LOCAL_TAX = re.compile(r"\b(?:GST|HST|TPS|IVA)\b[^\n]*[1-9]\d*[.,]\d\d")
 IN_WORDS = re.compile(r"\b(?:only|in words|thousand|hundred)\b")
+SURE_CODES = currencies.CODES - currencies.ALSO_WORDS
 
 Mention = tuple[Span, str, float]
 """A code or sign, and the name and weight of that evidence."""
@@ -61,9 +62,7 @@ def _elsewhere(sheet: Sheet, heading: Collection[int]) -> Iterator[Mention]:
     for line in sheet.ends:
         for span, number in sheet.numbers[line.index]:
             mark = number.currency
-            if mark and (
-                number.decimals == 2 or not mark.isalpha() or mark in currencies.CODES - currencies.ALSO_WORDS
-            ):
+            if mark and (number.decimals == 2 or not mark.isalpha() or mark in SURE_CODES):
                 counts[mark] += 1
                 if counts[mark] < 5:
                     yield _mark_in(span, mark), "on amounts", 0.5 + 0.5 * counts[mark]
@@ -73,6 +72,8 @@ def _elsewhere(sheet: Sheet, heading: Collection[int]) -> Iterator[Mention]:
 
 def _mark_in(amount: Span, mark: str) -> Span:
     at = amount.text.find(mark)
+    if mark == "$" and not at and re.search(r"(?:^| )(?:us|ca|au|nz|sg|hk|mx) $", amount.before):
+        return Span(amount.line, amount.start - 3, amount.start + 1)
     return amount.part(at, at + len(mark))
 
 
@@ -113,7 +114,7 @@ def _by_country(sheet: Sheet, codes: tuple[str, ...]) -> tuple[str, bool]:
     first = next(iter(local))
     # US dollars cross borders: an address does not make a dollar that country's own, but its tax does.
     if codes[0] == "USD" != first and not LOCAL_TAX.search(sheet.text):
-        return first if local[first] > 2 and "USD" not in local else "USD", False
+        return first if local[first] > 1 and "USD" not in local else "USD", False
     return first, len(local) == 1
 
 

@@ -61,7 +61,11 @@ def _labelled(sheet: Sheet, span: Span) -> tuple[str, Span | None]:
     if not label and not span.before and words and any(map(str.isdigit, words.text)):
         # The cell before it holds a value of its own.
         role = ""
-    if span.before.strip(" :") or (role and words and span.x0 - words.x1 < 6 * span.size):
+    # In a tight grid the cells of a row run together, so what precedes a date may be another value.
+    follows_value = not label and len(span.before) < 40 and re.search(r"\d $", span.before)
+    if (span.before.strip(" :") and not follows_value) or (
+        role and words and span.x0 - words.x1 < 6 * span.size
+    ):
         return role, label
     above = label_above(sheet, span)
     if not above or above[0].concepts.isdisjoint(ROLES):

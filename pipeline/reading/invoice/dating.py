@@ -63,12 +63,19 @@ class Dating:
         timed = dated.role == "paid_date" or bool(TIME.match(span.line.text, span.end))
         return {
             "label": AS_ISSUE.get(dated.role, -1.0),
+            "opens a row": -2.5 * self._opens_row(dated),
             "first": 0.4 * is_first,
             "place": 0.3 if depth < 0.45 else -1.0 * (depth % 1 > 0.9 and not self.sheet.narrow),
             "paid then": 1.5 * (timed and self.kind == "receipt"),
             "by the number": 1.2 * (by_number and not dated.role and not in_sentence),
             "in a sentence": -0.8 * (in_sentence and dated.role != "invoice_date"),
         }
+
+    def _opens_row(self, dated: Dated) -> bool:
+        """A charge or a payment in a list, under a heading that only says "Date"."""
+        span = dated.span
+        priced = any(number.money for _, number in self.sheet.numbers[span.line.index])
+        return priced and not span.start and dated.role == "date" and self.sheet.depth(span) > 0.2
 
     def _due(self, day_first: bool, issued: date | None) -> Finding:
         candidates = []

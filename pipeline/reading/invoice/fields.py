@@ -16,7 +16,7 @@ from pipeline.reading.invoice import (
 from pipeline.reading.invoice.bank import ScannedCode
 from pipeline.reading.invoice.blocks import near_bank
 from pipeline.reading.invoice.dating import Dating
-from pipeline.reading.invoice.figures import figures_of, rates_in
+from pipeline.reading.invoice.figures import figures_of, infer_roles, rates_in
 from pipeline.reading.invoice.lines import Lines
 from pipeline.reading.invoice.parties import Parties
 from pipeline.reading.invoice.reckoning import Reckoner
@@ -51,6 +51,7 @@ def read(sheet: Sheet, hints: Hints) -> dict[str, Finding]:
     fields |= _references(sheet, table, paper_kind, fields["invoice_number"].value)
     fields |= _payment(sheet, table, fields, code)
     _doubt_amounts(fields, totals, code)
+    _doubt_absent_sums(sheet, fields, lines)
     if other := references.other_number(sheet, table):
         page = other.line.page.number
         for name in ("invoice_number", "total"):
@@ -68,7 +69,9 @@ def _totals(sheet: Sheet, lines: Lines) -> Totals:
     if not figures:
         # The only amounts are in the table, so its last row may have been the total.
         return Totals(Reckoner(figures_of(sheet, ()), rates, None))
-    return Totals(Reckoner(figures, rates, lines.added and abs(lines.added)))
+    added = lines.added and abs(lines.added)
+    infer_roles(figures, added)
+    return Totals(Reckoner(figures, rates, added))
 
 
 def _currency(sheet: Sheet, totals: Totals, lines: Lines, code: ScannedCode | None) -> Finding:
@@ -121,6 +124,20 @@ def _payment(
     }
 
 
+def _doubt_absent_sums(sheet: Sheet, fields: dict[str, Finding], lines: Lines) -> None:
+    """A sum that was taken for a row, or that is printed only among the rows, would pass for absent."""
+    subtotal, tax, total = (fields[name] for name in ("subtotal", "tax", "total"))
+    if tax.value is None:
+        taxed = any(row.value("tax") or row.value("tax_rate") for row in lines.rows)
+        tax.doubt("The lines show tax, but its sum was not found.", when=taxed)
+    if subtotal.value is None and tax.value and total.value:
+        net = total.value - tax.value
+        printed = any(
+            abs(number.value) == net for line in sheet.ends for _, number in sheet.numbers[line.index]
+        )
+        subtotal.doubt(f"{net:,} is printed, and could be it.", when=printed)
+
+
 def _doubt_amounts(fields: dict[str, Finding], totals: Totals, code: ScannedCode | None) -> None:
     total = fields["total"]
     if code and (asked := code.content.amount) and total.chosen:
@@ -128,6 +145,8 @@ def _doubt_amounts(fields: dict[str, Finding], totals: Totals, code: ScannedCode
         total.signals["settled"] = float(agrees)
         total.doubt(f"The QR code asks for {asked:,}.", when=not agrees)
     unit = fields["currency"].value
+    if totals.best and totals.best.total.number.decimals == 3 and unit not in currencies.THOUSANDTHS:
+        total.doubt(f"The total {totals.best.total.span.text} has three decimals, and may be in thousands.")
     if totals.best and totals.best.total.number.ambiguous and (not unit or unit in currencies.THOUSANDTHS):
         printed, small = totals.best.total.span.text, total.value / Decimal(1000)
         for name in ("subtotal", "tax", "total", "line_items"):

@@ -9,6 +9,7 @@ from itertools import islice
 
 from pipeline.reading.evidence import Candidate
 from pipeline.reading.invoice.captions import Roles, roles_of
+from pipeline.reading.invoice.cells import is_unit
 from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import PrintedNumber, Sheet
 from pipeline.reading.layout.tables import Heading
@@ -19,6 +20,7 @@ WORD = re.compile(r"[^\W\d_](?:\.?[^\W\d_])+")
 HIGHEST_RATE = 40
 HALF = Decimal("0.5")
 MOST_FIGURES = 400
+SUMS_LINES = 5
 
 
 @dataclass(slots=True, eq=False)
@@ -81,9 +83,32 @@ def caption_of(sheet: Sheet, span: Span) -> Span | None:
         rest = Span(words.line, cut, words.end) if words.start < cut < words.end else None
         if rest and has_words(rest) and roles_of(rest.folded):
             return rest
-        if has_words(words):
+        if has_words(words) and not _is_count(words):
             return words
     return None
+
+
+def infer_roles(figures: list[Figure], lines_sum: Decimal | None) -> None:
+    """Gives figures under unknown captions the weak role that their place in the block of sums suggests."""
+    totals = [each for each in figures if each.says("total") >= 1.5]
+    for each in figures:
+        if each.roles or not each.caption or not each.amount or not each.number.money:
+            continue
+        ahead = [total for total in totals if 0 <= total.span.line.index - each.span.line.index <= SUMS_LINES]
+        if not any(total.amount > each.amount for total in ahead):
+            continue
+        if each.amount == lines_sum:
+            each.roles = {"net": 1.2}
+        elif each.number.value < 0 < ahead[-1].number.value:
+            each.roles = {"discount": 1.0}
+        elif "%" not in each.caption.line.text and len(each.caption.text) < 40:
+            each.roles = {"charge": 1.0}
+
+
+def _is_count(words: Span) -> bool:
+    """A row of totals may add up the quantities too: "9600 PCS"."""
+    count = re.fullmatch(r"[\d.,]+ ?([a-z]+)", words.folded)
+    return bool(count and is_unit(count[1]))
 
 
 def _may_be_amount(printed: PrintedNumber) -> bool:

@@ -17,6 +17,7 @@ from pipeline.reading.layout.sheet import Sheet
 from pipeline.reading.values import numbers
 
 MOST_SECTIONS = 30
+MOST_WITH_TAX = Decimal("1.3")
 
 
 class Lines:
@@ -28,7 +29,8 @@ class Lines:
         self._printed = Counter(abs(each.number.value) for row in sheet.numbers for each in row)
         self.rows = max(self._options(), key=self._merit, default=[])
         if not self._is_printed(self.rows):
-            self.rows = unheaded.rows_of(sheet) or self.rows
+            literal = max(filter(self._is_printed, self._options(literal=True)), key=self._merit, default=[])
+            self.rows = literal or unheaded.rows_of(sheet) or self.rows
         self.headings = self._headings_in_use()
 
     @property
@@ -96,12 +98,14 @@ class Lines:
         used = {bisect_right(starts, row.lines[0].index) - 1 for row in self.rows}
         return [each for at, each in enumerate(self.headings) if at in used]
 
-    def _options(self) -> Iterator[list[Row]]:
+    def _options(self, *, literal: bool = False) -> Iterator[list[Row]]:
         """Each table as far as each of its sums, and all together. A repeated heading continues a table."""
         shapes: dict[tuple[frozenset[str], ...], list[list[Row]]] = {}
         ends = [each.first for each in self.headings[1:]] + [len(self.sheet.lines)]
         for heading, end in zip(self.headings, ends, strict=False):
-            if rows := Body(self.sheet, heading, self.sheet.lines[heading.last + 1 : end]).rows():
+            if rows := Body(self.sheet, heading, self.sheet.lines[heading.last + 1 : end]).rows(
+                literal=literal
+            ):
                 shapes.setdefault(tuple(column.concepts for column in heading.columns), []).append(rows)
         parts = [rows for each in shapes.values() for rows in each]
         yield [row for rows in parts for row in _until_sum(rows)]
@@ -126,7 +130,17 @@ class Lines:
 
     def _is_printed(self, rows: list[Row]) -> bool:
         """Whether the rows' sum stands anywhere outside them."""
-        added = abs(_sum(rows))
+        if self._stands_outside(abs(_sum(rows)), rows):
+            return True
+        # Where each row ends in its amount with tax, only that column may be added up.
+        ends = [self.sheet.numbers[row.lines[-1].index][-1].number.value for row in rows]
+        with_tax = len(rows) > 1 and all(
+            abs(amount := row.figures["amount"].number.value) <= abs(end) <= abs(amount) * MOST_WITH_TAX
+            for row, end in zip(rows, ends, strict=True)
+        )
+        return with_tax and self._stands_outside(abs(sum(ends, Decimal(0))), rows)
+
+    def _stands_outside(self, added: Decimal, rows: list[Row]) -> bool:
         own = sum(
             abs(each.number.value) == added
             for row in rows
@@ -141,6 +155,9 @@ def _lists_goods(heading: tables.Heading) -> bool:
     said = heading.concepts
     if "quantity" in said:
         return bool(said & {"amount", "unit_price", "description"})
+    if {"amount", "other"} <= said and said.isdisjoint(("tax", "tax_rate")) and len(heading.columns) == 3:
+        # Dated amounts, under a word for what they are that no vocabulary could hold.
+        return not heading.columns[1].concepts or "description" in said
     return bool(said & {"description", "sku", "position"} and said & {"amount", "unit_price"})
 
 

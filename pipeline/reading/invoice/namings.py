@@ -12,13 +12,17 @@ from pipeline.reading.layout.sheet import LETTER, PUNCTUATION, Label, Sheet
 from pipeline.reading.values import countries, currencies, names
 
 WORD = re.compile(r"[^\W\d_][\w&.]")
-SEPARATOR = re.compile(r" [-|•·*/–] |[|•·▪●®™]|,(?![^\d,]* (?:and|&|und) \D*$)|; | ?\((?=[^)]*\d)|: ")
+SEPARATOR = re.compile(
+    r" [-|•·*/–] |[|•·▪●®™]|,(?![^\d,]* (?:and|&|und) \D*$)|; | ?\((?=[^)]*\d)|: |(?<!order)(?<!invoice)(?<!account) # ?\d{1,4}$"
+)
 TOWN = re.compile(r", [a-z .]{2,20},? \d{5,6}(?:-\d{4})?\W*(?:usa?|united states)?$")
 """What follows a town's name: ", Ohio 45801"."""
-CAPITALISED_RUN = re.compile(r"(?:(?:[A-ZÀ-Þ][\w'&-]*|[A-Z]\.|&),? ){1,6}$")
-NOTICE = re.compile(r"(?:copyright|©|\(c\))(?:copyright|©|\(c\)|[\s,.-]|\d{4})*")
+CAPITALISED_RUN = re.compile(r"(?:(?:[A-ZÀ-Þ][\w'&-]*(?:\.com)?|[A-Z]\.|&),? ){1,6}$")
+NOTICE = re.compile(r"(?:copyright|©|\(c\))(?:copyright|©|\(c\)|[\s,.-]|\d{4})*|(?:m/s|messrs)[. ]+")
+CAPITALISED = re.compile(r"\S+(?: (?:(?:&|and|of|the|de|van|von) )*[A-Z\d(]\S*)*")
+"""How far a name runs in a sentence."""
 NO_NAME = re.compile(
-    r"^no\W*\d|(?<!^)(?<!\d)\d{3}|\d[.,]\d|%|[!?]$|^(?:mrs?|ms|herrn?|frau|name|none)\.?$|^\(.*\)$"
+    r"^(?:no|net)\W*\d|(?<!^)(?<!\d)\d{3}|\d[.,]\d|%|[!?]$|^(?:mrs?|ms|herrn?|frau|name|none)\.?$|^\(.*\)$"
 )
 TITLES = frozenset({"invoice", "receipt", "credit_note"})
 PAPERWORK = TITLES | {"invoice_number", "date", "invoice_date", "tax_id", "bank_account"}
@@ -99,7 +103,12 @@ def _in_sentence(sheet: Sheet, phrase: Span, start: int) -> Iterator[Naming]:
     for cue in sheet.labels_within(phrase):
         if cue.concepts & {"payee", "maker", "seller"} and cue.span.start > start and " " in cue.span.text:
             rest = Span(line, cue.span.end, phrase.end).trimmed(PUNCTUATION) if not cue.closes else None
-            if rest and rest.text[0].isupper() and (head := _head(rest)) and _is_name(sheet, head):
+            if (
+                rest
+                and rest.text[0].isupper()
+                and (head := _head(_capitalised(rest)))
+                and _is_name(sheet, head)
+            ):
                 yield Naming(
                     head, Role("maker" if "maker" in cue.concepts else "payee", cue.span), in_sentence=True
                 )
@@ -108,6 +117,11 @@ def _in_sentence(sheet: Sheet, phrase: Span, start: int) -> Iterator[Naming]:
         run = CAPITALISED_RUN.search(line.text, max(start, form.start() - LONGEST_NAME), form.start())
         if run and _is_name(sheet, span := Span(line, run.start(), form.end())):
             yield Naming(span, in_sentence=True)
+
+
+def _capitalised(span: Span) -> Span:
+    run = CAPITALISED.match(span.text)
+    return span.part(0, run.end()) if run and not names.has_legal_form(span.text) else span
 
 
 def _head(span: Span) -> Span | None:
@@ -137,8 +151,8 @@ def _wrapped(sheet: Sheet, head: Span) -> Span | None:
     if (form := names.LEGAL_FORM.match(f" {below.text}", 1)) and form.end() > 3:
         return below.part(0, form.end() - 1)
     same_type = abs(below.size - head.size) < 0.03 * head.size and head.text.isupper() == below.text.isupper()
-    linked = (
-        (head.text.lower().rpartition(" ")[2] in JOINERS and " " in head.text) or below.text.startswith("& ")
+    linked = (head.text.lower().rpartition(" ")[2] in JOINERS and " " in head.text) or below.text.startswith(
+        "& "
     )
     large = same_type and head.size > 1.3 * sheet.body_size and len(head.words) < 4
     if not (linked or large or (same_type and _is_printed_whole(sheet, head, below))):
@@ -162,17 +176,36 @@ def _is_name(sheet: Sheet, span: Span) -> bool:
     labels = [each for each in sheet.labels_within(span) if each.whole]
     if form := names.LEGAL_FORM.search(text):
         cued = any(not each.concepts.isdisjoint(ROLES) and " " in each.span.text for each in labels)
-        return form.start() > 1 and (lower < 2 or text[0].isupper()) and not cued
-    is_prose = names.TRADE_WORD.fullmatch(span.folded) or len(words) > 8 or lower > max(len(words) / 2, 1)
+        return form.start() > 1 and (lower < 2 or (text[0].isupper() and len(words) < 9)) and not cued
+    if any(
+        each.span.start < span.end and span.start < each.span.end for each in sheet.dates[span.line.index]
+    ):
+        return False
+    is_trade = names.TRADE_WORD.fullmatch(span.folded) and not _heads_large_name(sheet, span)
+    is_prose = is_trade or len(words) > 8 or lower > max(len(words) / 2, 1)
     return not is_prose and len(text) > 2 and not _is_paperwork(span, labels) and not _is_place(sheet, span)
+
+
+def _heads_large_name(sheet: Sheet, span: Span) -> bool:
+    below = next(sheet.downward(span, ems=1.7), None) if span.size > 1.3 * sheet.body_size else None
+    return bool(below and abs(below.size - span.size) < 0.03 * span.size)
 
 
 def _is_paperwork(span: Span, labels: list[Label]) -> bool:
     """Labels, captions, codes and web addresses."""
     text = span.text
     known = sum(len(each.span.text) for each in labels if not each.concepts <= {"attention", "name"})
+    is_trade = names.TRADE_WORD.search(span.folded) and all(each.span.start > span.start for each in labels)
+    paperwork = PAPERWORK - TITLES if is_trade and labels and not labels[-1].closes else PAPERWORK
     if known > 0.55 * len(text) or any(
-        each.concepts & PAPERWORK and len(each.span.text) > 3 for each in labels
+        each.concepts & paperwork and len(each.span.text) > 3 for each in labels
+    ):
+        return True
+    if (
+        labels
+        and labels[0].span.start == span.start
+        and " " in labels[0].span.text
+        and "other_number" in labels[0].concepts
     ):
         return True
     if (

@@ -28,6 +28,11 @@ POINTS = {
     "trade word": (0.7, 0.3),
     "domain": (2.5, 0.0),
     "another's site": (-1.2, 0.0),
+    "another is paid": (-1.2, 0.0),
+    "under a letterhead": (-1.5, 0.3),
+    "an answer": (-2.0, -1.0),
+    "may be the addressee": (-2.4, 0.0),
+    "care of": (-3.0, -2.0),
     "first": (1.6, 0.0),
     "large": (1.5, -0.5),
     "address": (1.0, 1.2),
@@ -52,9 +57,10 @@ OUTRANKS = (
     ("buyer block", "ship_to"),
     ("seller", "bank"),
     ("domain", "bank"),
+    ("large", "bank"),
 )
 """The first trait of a pair cancels the second."""
-EVERYWHERE = ("inside a block", "in the body", "second half")
+EVERYWHERE = ("inside a block", "in the body", "an answer", "second half")
 """A party has these only if every place that names it has."""
 ANCHORS = ("seller", "payee", "in code", "domain", "return address", "footer")
 """What a letterhead or its small print has, and a buyer's address has not."""
@@ -86,12 +92,11 @@ class Parties:
         sites = [domain for domain, weight in self.domains.items() if weight == 1][:4]
         unowned = [site for site in sites if not any(names.owns_domain(each.name, site) for each in namings)]
         namings += filter(None, (mention_of(self.sheet, site) for site in unowned))
-        places, parties = Places(self.sheet, namings), grouped(namings)
+        places = Places(self.sheet, namings)
+        parties = grouped(namings, places.heads_address)
         for party in parties:
             party.traits = self._traits(party, [places.traits(each) for each in party.places])
-        if any(each.traits.get("domain") == 1 and PLACED.isdisjoint(each.traits) for each in parties):
-            for party in parties:
-                party.traits |= {} if party.traits.keys() & {"domain", "seller"} else {"another's site": 1.0}
+        _contrast(parties)
         return parties
 
     def _traits(self, party: Party, places: list[Traits]) -> Traits:
@@ -114,6 +119,7 @@ class Parties:
             "only in sentences": float(all(each.in_sentence for each in party.namings)),
         }
         cancelled = {weaker for stronger, weaker in OUTRANKS if traits.get(stronger)}
+        cancelled |= {"bank"} if traits.get("first") == 1 and traits.get("address") else set()
         return {trait: share for trait, share in traits.items() if share and trait not in cancelled}
 
     def _doubt_role(self, vendor: Party, finding: Finding) -> None:
@@ -126,6 +132,10 @@ class Parties:
             self.buyer and self.buyer.traits.keys() & {"buyer", "buyer block", "own", "addressed"}
         )
         finding.signals |= {"no other party": float(alone), "buyer is another": float(is_other)}
+        vouched = traits & {"seller", "payee", "in code", "domain", "large"} or (
+            is_other and "address" in traits
+        )
+        finding.signals["vouched"] = float(bool(vouched) or ("first" in traits and "contacts" in traits))
         finding.doubt(
             "This is the only name found, and it may be the buyer's.",
             when=alone and not anchored and not is_letterhead,
@@ -154,6 +164,34 @@ class Parties:
                     when=finding.margin < 4,
                 )
                 break
+
+
+def _contrast(parties: list[Party]) -> None:
+    """What marks one party as the issuer speaks against each that has no such mark."""
+    free = [each.traits for each in parties if PLACED.isdisjoint(each.traits)]
+    sited, paid = any(each.get("domain") == 1 for each in free), any("payee" in each for each in free)
+    headed = any(
+        each.get("first") == 1 and ("contacts" in each or each.get("large", 0) > 0.5) for each in free
+    )
+    signed = any(each.keys() & {"payee", "small print", "domain"} for each in free)
+    billed = any(
+        each.traits.keys() & {"buyer", "buyer block", "ship_to", "own", "addressed"} for each in parties
+    )
+    blocks = sum("window" in each for each in free)
+    for party in parties:
+        traits = party.traits
+        if traits.keys() & {"domain", "seller"}:
+            continue
+        unmarked = traits.keys().isdisjoint(("payee", "large"))
+        addressee = "window" in traits and traits.keys().isdisjoint(("contacts", "footer"))
+        against = {
+            "another's site": sited,
+            # Under a logo that is a picture, the one address on top is the buyer's.
+            "may be the addressee": signed and not billed and blocks == 1 and unmarked and addressee,
+            "another is paid": paid and unmarked,
+            "under a letterhead": headed and unmarked and addressee and traits.get("first") != 1,
+        }
+        traits |= {name: 1.0 for name, holds in against.items() if holds}
 
 
 def _doubt_extent(vendor: Party, finding: Finding) -> None:

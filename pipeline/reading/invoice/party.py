@@ -1,5 +1,6 @@
 """One party, gathered from all the places that name it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from pipeline.reading.invoice.namings import Naming
@@ -35,7 +36,7 @@ class Party:
         return self is vendor or (related and "buyer" not in self.traits)
 
 
-def grouped(namings: list[Naming]) -> list[Party]:
+def grouped(namings: list[Naming], heads_address: Callable[[Naming], bool]) -> list[Party]:
     by_key: dict[str, Party] = {}
     for naming in sorted(namings, key=_plainness):
         key = names.name_key(naming.name)
@@ -44,7 +45,7 @@ def grouped(namings: list[Naming]) -> list[Party]:
     kept = []
     for party in parties:
         kin = [each for each in parties if each is not party and each.key[:4] == party.key[:4]]
-        if hosts := [each for each in kin if _stands_for(party, each)]:
+        if hosts := [each for each in kin if _stands_for(party, each, heads_address)]:
             max(hosts, key=lambda each: (each.fullest.legal, len(each.namings))).aliases += party.namings
         else:
             kept.append(party)
@@ -55,7 +56,7 @@ def _plainness(naming: Naming) -> tuple[bool, bool, bool]:
     return not naming.legal, naming.in_sentence, naming.role.name not in ("seller", "buyer")
 
 
-def _stands_for(party: Party, host: Party) -> bool:
+def _stands_for(party: Party, host: Party, heads_address: Callable[[Naming], bool]) -> bool:
     """A brand stands for the company that is named in full elsewhere, and so does its "Billing" office."""
     short, long = sorted((party, host), key=lambda each: len(each.key))
     if (
@@ -66,5 +67,7 @@ def _stands_for(party: Party, host: Party) -> bool:
         return False
     is_brand = " " not in short.fullest.name and "seller" not in short.roles and not short.fullest.legal
     paid_to = "payee" in long.roles
-    named_in_full = long.fullest.legal or (is_brand and (paid_to or len(long.namings) > len(short.namings)))
+    addressed = any(map(heads_address, long.namings)) and not any(map(heads_address, short.namings))
+    is_fuller = paid_to or addressed or len(long.namings) > len(short.namings)
+    named_in_full = long.fullest.legal or (is_brand and is_fuller)
     return named_in_full if party is short else paid_to and not named_in_full

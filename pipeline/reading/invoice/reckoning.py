@@ -111,7 +111,12 @@ class Reckoner:
     def _adjustments(self) -> dict[Decimal, Adjustments]:
         """For each sum that discounts, charges and the like can come to, the fewest that give it."""
         printed = {
-            (role, each.amount): each for role in SIGNS for each in self.saying(role, 1.0) if each.amount
+            (role, each.amount): each
+            for least in (1.1, 1.0)
+            for role in SIGNS
+            for each in self.saying(role, least)
+            if each.amount
+            and (least > 1 or not any(twin.says(role) > 1 for twin in self.by_amount[each.amount]))
         }
         choices = [
             [None, *((role, figure, sign * amount) for sign in SIGNS[role])]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import islice
 
 from pipeline.reading.evidence import Candidate, Finding, choose
 from pipeline.reading.layout.labelled import code_at, label_above, values_of
@@ -41,8 +42,9 @@ ADJUSTED = {
 TITLES = frozenset(BY_TYPE)
 BARE = frozenset({"number", "reference"})
 INVOICE_FORM = re.compile(r"(?<![\w/-])(?:INV|RE|RG|FAC?T?|FV|FT)[-/_]?\d{2}[\w/-]+")
+LONE_CODE = re.compile(r"#? ?(?:[A-Z]{1,5}[\d/-]*\d{3}[\w/-]*|\d{4,10}|\d{1,4}[-/]\d{3,}[\w/-]*)")
 LETTERS_ONLY = re.compile(r"[A-Z]{3,}(?:[-/][A-Z]+)+|[A-Z]{6,12}")
-RUNS_ON = re.compile(r" ?[^\s,;)(]*\d| [a-z]{1,3}$|[^\s,;.:)]")
+RUNS_ON = re.compile(r" ?[^\s,;)(]*\d| (?:[/-] )?[a-z]{1,3}(?:$| \d)|[^\s,;.:)]")
 MOST_LABELS = 40
 LONGEST_CODE = 60
 
@@ -52,7 +54,13 @@ def document_number(sheet: Sheet, kind: str, table: Collection[int]) -> Finding:
         _as_own_number(sheet, label, candidate)
         for label, candidate in _codes(sheet, OWN_NUMBER | BY_TYPE[kind], table)
     ]
-    finding = choose([*candidates, *_by_form(sheet, table)], least=1.2, key=squeeze)
+    finding = choose([*candidates, *_by_form(sheet, table), *_by_title(sheet)], least=1.2, key=squeeze)
+    if (
+        not finding.span
+        and kind == "invoice"
+        and (order := reference(sheet, {"order_number": 3.0}, table, None)).span
+    ):
+        return order.doubt("Only an order's number is printed.")
     if not (span := finding.span):
         return finding.doubt("No number was found for this document.")
     date_follows = any(0 <= each.span.start - span.end <= 3 for each in sheet.dates[span.line.index])
@@ -60,6 +68,10 @@ def document_number(sheet: Sheet, kind: str, table: Collection[int]) -> Finding:
     finding.signals["repeated"] = float(len(span.text) > 3 and sheet.text.count(span.text) > 1)
     finding.signals["runs on"] = float(
         bool(RUNS_ON.match(span.after)) and not date_follows and not labels_next
+    )
+    finding.doubt(
+        "More characters follow it that may belong to it.",
+        when=finding.signals["runs on"] and len(span.after) < 12,
     )
     return finding.doubt(
         "The number seems to go on after a break.", when=span.after in ("-", "/") or _wraps(sheet, span)
@@ -106,6 +118,17 @@ def _by_form(sheet: Sheet, table: Collection[int]) -> Iterator[Candidate]:
         match = INVOICE_FORM.search(line.text) if line.index not in table else None
         if match and (code := code_at(sheet, Span(line, *match.span()))):
             yield Candidate(code.text, code, None, {"form": 2.0})
+
+
+def _by_title(sheet: Sheet) -> Iterator[Candidate]:
+    """With no label at all, a code that stands alone within a few lines of the title."""
+    titles = (
+        each for name in sorted(TITLES) for each in sheet.labelled(name)[:3] if each.closes and each.opens
+    )
+    for title in (each.span for each in titles if sheet.depth(each.span) < 0.45):
+        for phrase in (*islice(sheet.downward(title, ems=4), 3), *islice(sheet.rightward(title), 1)):
+            if LONE_CODE.fullmatch(phrase.text) and (code := code_at(sheet, phrase.trimmed("# ") or phrase)):
+                yield Candidate(code.text, code, None, {"by the title": 1.3})
 
 
 def _codes(

@@ -15,7 +15,9 @@ def texts_of(heading: Heading, line: Line, figures: list[Span], quantity: Span |
     texts: Texts = {}
     for piece in pieces_between(line, figures):
         for name, span in _named(heading, piece, quantity):
-            texts.setdefault(name, []).append(span)
+            # A row has one article number, so a word after it describes, however far from its heading.
+            is_word = name == "sku" and name in texts and span.text.isalpha()
+            texts.setdefault("description" if is_word else name, []).append(span)
     return texts
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import pairwise, product
 
+from pipeline.reading import vocabulary
 from pipeline.reading.invoice import cells
-from pipeline.reading.invoice.captions import Roles, ends_table, roles_of
+from pipeline.reading.invoice.captions import Roles, ends_table, roles_of, unknown_words
 from pipeline.reading.invoice.figures import has_words
 from pipeline.reading.invoice.row_text import Texts, texts_of
 from pipeline.reading.layout.lines import Line, Span
@@ -17,6 +18,7 @@ from pipeline.reading.layout.tables import Heading
 APART = 9.0
 """The gap, in ems, between lines that have nothing to do with each other."""
 SAYS_QUANTITY = re.compile(r"\b(?:qty|quantity|menge|anzahl|qte|cant|aantal)\W*$")
+TOTALS = frozenset({"total", "subtotal", "grand_total"})
 TIMES = re.compile(r" ?[x×@*à]")
 
 
@@ -37,14 +39,31 @@ class Row:
         quantity, price, amount = map(self.value, cells.FACTORS)
         if cells.multiplies(quantity, price, amount) or (quantity and price == amount == 0):
             return True
+        if cells.multiplies_in_bulk(quantity, price, amount):
+            return True
+        if (
+            quantity
+            and price
+            and amount
+            and (tax := self.value("tax"))
+            and cells.multiplies(quantity, price, amount - tax)
+        ):
+            return True
         if not (quantity and price and amount and (off := abs(self.value("discount") or Decimal(0)))):
             return False
         prices = price * (100 - off) / 100, price - off, price - off / quantity
         return any(cells.multiplies(quantity, each, amount) for each in prices)
 
+    @property
+    def says_total(self) -> bool:
+        """Under a single row, the row of totals multiplies as well."""
+        first, *others = self.texts.get("description") or [None]
+        return bool(first and not others and TOTALS & vocabulary.lexicon("sums").concepts_of(first.folded))
+
     def find_factors(self, others: list[PrintedNumber]) -> None:
         """Takes a quantity and a price from the row's text, as in "2 x 5.90", when they give its amount."""
         quantities = [self.figures["quantity"]] if "quantity" in self.figures else filter(_counts, others)
+        quantities = sorted(quantities, key=lambda each: each.number.value % 1 != 0)
         priced = [self.figures["unit_price"]] if "unit_price" in self.figures else None
         for quantity, price in product(quantities, priced or [each for each in others if each.number.money]):
             if price is not quantity and cells.multiplies(
@@ -72,7 +91,8 @@ class Body:
         ]
         self.in_cents = sum(each.money for each in amounts) * 2 >= len(amounts)
 
-    def rows(self) -> list[Row]:
+    def rows(self, *, literal: bool = False) -> list[Row]:
+        """When `literal`, only a caption with no unknown word is a sum's: "Oil change" and "Tax return" are rows."""
         rows: list[Row] = []
         loose: list[Line] = []
         closed, added = False, Decimal(0)
@@ -81,7 +101,7 @@ class Body:
                 loose.append(line)
                 continue
             above = rows[-1] if rows and not closed else None
-            caption = self._caption(row)
+            caption = self._caption(row, literal)
             if "carried" in caption:
                 added = row.value("amount") or added
                 continue
@@ -119,6 +139,8 @@ class Body:
     def _row(self, line: Line) -> Row | None:
         found = self.cells.get(line.index, {})
         figures = {self.roles[column]: cell for column, cell in found.items() if column in self.roles}
+        if "unit_price" in figures and figures["unit_price"].number.percent:
+            del figures["unit_price"]
         if (amount := figures.get("amount")) and not self._may_be_amount(amount, figures):
             return None
         if figures.keys().isdisjoint(cells.FACTORS):
@@ -144,19 +166,21 @@ class Body:
         )
         return number.money or not self.in_cents or not number.value or whole_row
 
-    def _caption(self, row: Row) -> Roles:
+    def _caption(self, row: Row, literal: bool) -> Roles:
         """What a row's words would say if it were a sum."""
-        if row.multiplies and "description" in row.texts:
+        if row.multiplies and "description" in row.texts and not row.says_total:
             return {}
-        last = max((each.span for each in row.figures.values()), key=lambda span: span.start)
+        amount = row.figures.get("amount") or max(row.figures.values(), key=lambda each: each.span.start)
         roles: Roles = {}
-        for words in [each for each in self.sheet.leftward(last) if has_words(each)][:2]:
+        for words in [each for each in self.sheet.leftward(amount.span) if has_words(each)][:2]:
+            if literal and unknown_words(words.folded) and "total" not in words.folded:
+                continue
             roles = roles_of(words.folded, words.line.page.ocr) | roles
         return roles
 
     def _is_sum(self, row: Row, caption: Roles, added: Decimal | None, count: int) -> bool:
         if row.multiplies:
-            return False
+            return row.says_total and added is not None
         line = row.lines[0]
         dated = any(each.span.start == 0 for each in self.sheet.dates[line.index])
         priced = dated or ("quantity" in row.figures and "unit_price" in row.figures)
@@ -167,6 +191,8 @@ class Body:
         described = row.texts.get("description", [])
         if row.value("amount") == added:
             return count > 1 or not described or bool(caption)
+        if len(row.figures) == 1 and not described and count and "%" in line.text and "sku" not in row.texts:
+            return True
         start = next((each.x1 for each in self.heading.columns if "description" in each.concepts), None)
         indented = start is not None and all(each.x0 > start + 4 * each.size for each in described)
         return len(row.figures) == 1 and indented and bool(caption or described)
@@ -181,7 +207,8 @@ class Body:
             _gap(loose[-1], below.lines[0]) if below else APART,
         ]
         cut = len(loose)
-        if below:
+        # A row with no words of its own above or beside it has them under it.
+        if below and not (above and "description" not in above.texts and gaps[0] <= 1.9):
             described = "description" in below.texts
             reach = min(0.8 * max(gaps) if above else 0.9, 1.7) if described else 2.0
             while cut and gaps[cut] < reach and gaps[cut] <= max(gaps[:cut]) + 0.1:
@@ -199,6 +226,7 @@ def _counts(printed: PrintedNumber) -> bool:
     """Any price is once itself, so a 1 counts only where it stands alone or is marked as a quantity."""
     span, number = printed
     marked = TIMES.match(span.after) or SAYS_QUANTITY.search(span.before) or span.text == span.phrase.text
+    marked = marked or (not span.before and len(span.phrase.words) == 2)
     return not number.currency and not number.percent and (number.value != 1 or bool(marked))
 
 
@@ -229,7 +257,8 @@ def _without_fragments(rows: list[Row]) -> list[Row]:
     kept, after_sum = [], False
     for row in rows:
         after_sum |= row.after_sum
-        if "amount" in row.figures:
+        # A form's unused rows show a zero and nothing else.
+        if "amount" in row.figures and (row.texts or any(each.number.value for each in row.figures.values())):
             row.after_sum, after_sum = after_sum, False
             kept.append(row)
     return kept

@@ -1,5 +1,6 @@
 """What the place of a name shows about its bearer. Each trait runs from 0 to 1."""
 
+import re
 from itertools import islice
 
 from pipeline.reading.invoice.blocks import Role, is_address
@@ -8,6 +9,11 @@ from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import Sheet
 
 Traits = dict[str, float]
+PHONE = re.compile(r"\+|(?:1-)?\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b")
+ANSWERED = frozenset(
+    {"order_number", "other_number", "terms", "payment_method", "reference", "your_reference"}
+)
+"""What stands under these labels is their value, though it may be a person's name."""
 HEAD = 0.42
 """The share of the first page that holds the letterhead and the addresses."""
 
@@ -32,7 +38,9 @@ class Places:
         address = self._address_rank(naming)
         return_address = self._has_return_address(naming)
         in_window = bool(above and depth < HEAD and address is not None and self._is_sender_line(above))
-        saluted = any(map(self._salutes, filter(None, (above, span, *below[:1]))))
+        # The issuer's own block may go on "Attn: Accounts Receivable" or "c/o" its agent.
+        is_issuers = naming.role.name in ("payee", "seller") or (span.line.index < 2 and _is_agent(below))
+        saluted = not is_issuers and any(map(self._salutes, filter(None, (above, span, *below[:1]))))
         heads_block = in_window or naming.legal or (naming.role.name and not naming.role.rank)
         return traits | {
             "first": (1.0, 0.4)[self.leading.index(naming)] if naming in self.leading else 0.0,
@@ -50,12 +58,19 @@ class Places:
             "in the body": float(
                 depth > HEAD and not naming.role.name and address is None and not traits["footer"]
             ),
+            "care of": float(span.folded.startswith("c/o ")),
+            "an answer": float(address is None and self._is_answer(naming, above)),
             "inside a block": float(bool(above and not heads_block and self._continues(above, span))),
         }
+
+    def heads_address(self, naming: Naming) -> bool:
+        return naming in self.blocks and self._address_rank(naming) == 0
 
     def _heads_letter(self, naming: Naming) -> bool:
         """Stray marks and slogans may stand above the issuer's name, but with no address under them."""
         above = next(self.sheet.upward(naming.span.phrase, ems=1.9), None)
+        if naming.span.folded.startswith("c/o "):
+            return False
         if naming.legal or self._size(naming) > 0.3:
             return True
         has_details = self._address_rank(naming) is not None or any(
@@ -104,7 +119,18 @@ class Places:
         labelled = any(
             "other_number" in each.concepts and each.opens for each in self.sheet.labels_within(span)
         )
-        return labelled or "@" in span.text or "www." in span.folded or span.text.startswith("+")
+        filled = labelled and (len(span.line.phrases) < 4 or any(map(str.isdigit, span.text)))
+        return filled or "@" in span.text or "www." in span.folded or bool(PHONE.match(span.text))
+
+    def _is_answer(self, naming: Naming, above: Span | None) -> bool:
+        """The value of some field, as "First Class" is beside "Ship Mode:"."""
+        if naming.role.name or naming.legal or self._size(naming):
+            return False
+        left = next(self.sheet.leftward(naming.span), None)
+        over = self.sheet.labels_within(above) if above else []
+        return bool(left and left.phrase.text.endswith(":")) or any(
+            each.closes and each.concepts & ANSWERED for each in over
+        )
 
     def _salutes(self, span: Span) -> bool:
         labels = self.sheet.labels_within(span)
@@ -114,6 +140,10 @@ class Places:
             and ("attention" in labels[0].concepts or span.folded == "address:")
             and not self.sheet.narrow
         )
+
+
+def _is_agent(below: list[Span]) -> bool:
+    return bool(below) and below[0].folded.startswith("c/o ")
 
 
 def _of_role(role: Role) -> Traits:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from pipeline.reading.invoice.captions import ends_table, roles_of
+from pipeline.reading.invoice.captions import ends_table, roles_of, unknown_words
 from pipeline.reading.invoice.cells import is_unit
 from pipeline.reading.invoice.figures import caption_of, has_words
 from pipeline.reading.invoice.row_text import pieces_between
@@ -25,7 +25,9 @@ def rows_of(sheet: Sheet) -> list[Row]:
         roles = roles_of(caption.folded, line.page.ocr) if caption else {}
         row, value = _row(sheet, line, amount), amount.number.value
         run = rows[running[added - value] :] if value and added - value in running else []
-        is_sum = ends_table(roles) and not row.multiplies
+        worded = roles.keys() <= {"tendered", "change", "rounding", "total"} and not line.page.ocr
+        is_goods = caption and worded and roles.get("total", 0.0) < 1 and unknown_words(caption.folded)
+        is_sum = ends_table(roles) and not row.multiplies and not is_goods
         if run and (
             is_sum
             or (
@@ -35,7 +37,9 @@ def rows_of(sheet: Sheet) -> list[Row]:
             )
         ):
             return run
-        if is_sum and max(roles, key=roles.__getitem__) not in ("tax", "rounding"):
+        # Under prices that include tax, the subtotal is a little less than the rows, and the total is their sum.
+        before_tax = is_sum and roles.get("net", 0.0) >= 2 and 3 * added < 4 * value < 4 * added
+        if is_sum and not before_tax and max(roles, key=roles.__getitem__) not in ("tax", "rounding"):
             rows, running, added = [], {Decimal(0): 0}, Decimal(0)
         elif not is_sum and "carried" not in roles:
             running.setdefault(added, len(rows))
@@ -60,6 +64,11 @@ def _row(sheet: Sheet, line: Line, amount: PrintedNumber) -> Row:
         for each in pieces
         if each.start < amount.span.start and has_words(each) and not is_unit(each.folded)
     ]
+    # Figures centred on a description of two lines stand between them.
+    near = [
+        each for each in sheet.beside(amount.span) if each.line is not line and each.x1 < line.words[0].x0
+    ]
+    words = [each for each in near if has_words(each)] or words
     if not words and line.index and not any(each.number.money for each in sheet.numbers[line.index - 1]):
         words = [sheet.lines[line.index - 1].whole()]
     if words:

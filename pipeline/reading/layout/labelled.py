@@ -13,17 +13,21 @@ CODE = re.compile(
     r"(?:(?P<prefix>[^\W\d_]{1,5})[-/]? )?(?=[\w./#-]*\d)[^\W_][\w./#-]*(?:(?: ?[/-] | /|(?<=[/-]) )[A-Z]*\d[\w./-]*)*"
 )
 IN_GROUPS = re.compile(r"[A-Z\d]{1,5}(?: \d{2,6}){1,6}")
+IN_CAPITALS = re.compile(
+    r"(?=.{2,28}$)(?!.* [A-Z]{4,}$)[A-Z\d](?:[A-Z\d/.:_–-]|[ ,](?=\S)|\([A-Z\d]+\)(?=\w))*[A-Z\d]"
+)
 NOT_PREFIXES = frozenset(
     {"is", "on", "of", "for", "van", "de", "al", "to", "at", "in", "am", "mit", "date", "page"}
 )
 OWN_PREFIX = re.compile(r"(?:PO|INV|DC|BL)[-/]?\d")
 """As in "PO-1234", where the label is part of the value."""
 LEAD_IN = re.compile(
-    r"(?:\([^()]{1,40}\)|(?:no|nr|n|c|num|number|nummer)(?![\w/-])|no(?=\d))[\s.:#-]*|[\s.:#(\[]+"
+    r"(?:\([^()]{1,40}\)|/ ?date:|(?:no|nr|n|c|num|number|nummer|is)(?![\w/-])|no(?=\d))[\s.:#-]*|[\s.:#(\[]+"
 )
 MORE_LABEL = re.compile(r"(?:[/&]|and |und |et )\D*|[^\da-z]*[\u0370-\u1fff\u2e80-\ud7ff][^\da-z]*")
 """The label goes on, as in "No. & Date", or is said again in another script."""
 FAR_EMS = 22
+GRID_EMS = 3.9
 
 
 class Placed(NamedTuple):
@@ -61,7 +65,7 @@ def _beside(sheet: Sheet, label: Label) -> Placed | None:
 
 
 def _below(sheet: Sheet, label: Label) -> Placed | None:
-    for span in islice(sheet.downward(label.span, ems=3.1), 2):
+    for span in islice(sheet.downward(label.span, ems=_reach(label.span, 3.1)), 2):
         if not _repeats(sheet, label, span):
             rest = _past_lead_in(_under(span, label.span))
             return Placed(rest, "below") if rest and not _has_own_label(sheet, span) else None
@@ -73,6 +77,8 @@ def code_at(sheet: Sheet, span: Span, *, named: bool = False) -> Span | None:
 
     Where a label has `named` it a number, it may also look like a date, or start with a small word.
     """
+    if named and (cell := _whole_cell(sheet, span)):
+        return cell
     match = IN_GROUPS.fullmatch(span.text) or CODE.match(span.text)
     prefix = match and match.groupdict().get("prefix")
     if not match or (prefix and not _is_prefix(sheet, span.part(0, len(prefix)), named)):
@@ -86,6 +92,20 @@ def code_at(sheet: Sheet, span: Span, *, named: bool = False) -> Span | None:
     code = Span(span.line, span.start, end).trimmed(PUNCTUATION + "/")
     is_amount = code and re.match(r",\d{2,3}\b", code.after)
     return code if code and not is_amount and any(map(str.isdigit, code.text)) else None
+
+
+def _whole_cell(sheet: Sheet, span: Span) -> Span | None:
+    """What fills the cell of a number's label is that number, whatever its spaces and marks: "INV - 12 / A"."""
+    if not IN_CAPITALS.fullmatch(span.text) or not any(map(str.isdigit, span.text)) or span.after.strip(" ."):
+        return None
+    others = (*sheet.dates[span.line.index], *sheet.labels[span.line.index])
+    if any(span.start < each.span.start < span.end and len(each.span.text) > 3 for each in others):
+        return None
+    return (
+        None
+        if " " in span.text and any(span.holds(each.span) for each in sheet.dates[span.line.index])
+        else span
+    )
 
 
 def _is_prefix(sheet: Sheet, word: Span, named: bool) -> bool:
@@ -105,12 +125,17 @@ def label_before(sheet: Sheet, span: Span) -> tuple[Span | None, list[Label]]:
 
 def label_above(sheet: Sheet, span: Span) -> list[Label]:
     """The labels over a value that opens its phrase, nearest first."""
-    for words in islice(sheet.upward(span, ems=2.8), 2):
+    for words in islice(sheet.upward(span, ems=_reach(span, 2.8)), 2):
         if any(map(str.isdigit, words.text)):
             break
         if labels := sheet.labels_within(words):
             return sorted(labels, key=lambda each: -each.span.overlap(span))
     return []
+
+
+def _reach(span: Span, ems: float) -> float:
+    """The padded cells of a grid set a label further from its value."""
+    return GRID_EMS if len(span.line.phrases) > 2 and not span.line.page.ocr else ems
 
 
 def _past_lead_in(span: Span) -> Span | None:
@@ -131,7 +156,9 @@ def _repeats(sheet: Sheet, label: Label, span: Span) -> bool:
 
 def _under(phrase: Span, anchor: Span) -> Span:
     """Drops the words of a phrase that stand left of a label, under the label before it."""
-    if not anchor.before:
+    if not anchor.before and not any(
+        each.x1 <= anchor.x0 and each.overlap(phrase) > 0 for each in anchor.line.phrases
+    ):
         return phrase
     line = phrase.line
     first = next(
@@ -144,4 +171,9 @@ def _has_own_label(sheet: Sheet, span: Span) -> bool:
     words, labels = label_before(sheet, span)
     if not words or not labels or any(map(str.isdigit, words.text)):
         return False
-    return labels[-1].closes and (words.phrase.text.endswith(":") or span.x0 - words.x1 < 4 * span.size)
+    heads_block = labels[-1].concepts & {"buyer", "seller", "ship_to"}
+    return (
+        labels[-1].closes
+        and not heads_block
+        and (words.phrase.text.endswith(":") or span.x0 - words.x1 < 4 * span.size)
+    )

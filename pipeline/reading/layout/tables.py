@@ -11,6 +11,7 @@ from pipeline.reading.vocabulary import Lexicon
 QUALIFIER = "qualifier"
 """The concept of words like "excl. VAT", which refine a heading and make no column."""
 MOST_HEADING_LINES = 4
+SAMPLED_LINES = 10
 
 
 @dataclass(slots=True, eq=False)
@@ -50,7 +51,40 @@ def headings(sheet: Sheet, lexicon: Lexicon) -> list[Heading]:
             continue
         lines = _with_wrapped_lines(sheet, line, lexicon, after=found[-1].last if found else -1)
         found.append(Heading(lines[0].index, lines[-1].index, _columns(lines, line, lexicon)))
+    for heading, end in zip(found, [*(each.first for each in found[1:]), len(sheet.lines)], strict=False):
+        _move_over_cells(heading, sheet.lines[heading.last + 1 : end][:SAMPLED_LINES])
     return found
+
+
+def _move_over_cells(heading: Heading, lines: list[Line]) -> None:
+    """Headings set left over figures set right stand nearer to the wrong cells. A full row shows their order."""
+    at = max((n for n, each in enumerate(heading.columns) if "description" in each.concepts), default=0)
+    text, *columns = heading.columns[at:]
+    full = [cells for line in lines if (cells := _full_row(line, text, columns))]
+    if any(
+        heading.column_of(cell) is not column
+        for row in full
+        for column, cell in zip(columns, row, strict=True)
+    ):
+        for column, cells in zip(columns, zip(*full, strict=True), strict=True):
+            column.x0, column.x1 = min(each.x0 for each in cells), max(each.x1 for each in cells)
+
+
+def _full_row(line: Line, text: Column, columns: list[Column]) -> list[Span]:
+    """A line's cells right of the description, if there is one for each column, between its neighbours."""
+    cells = [each for each in line.phrases if each.x0 > text.x1]
+    if len(cells) != len(columns) or sum(any(map(str.isdigit, each.text)) for each in cells) < 2:
+        return []
+    lefts = [each.x0 for each in (text, *columns[:-1])]
+    rights = [*(each.x1 for each in columns[1:]), line.page.width]
+    between = all(
+        left < cell.x0 and cell.x1 < right for left, cell, right in zip(lefts, cells, rights, strict=True)
+    )
+    worded = any(
+        column.concepts & {"quantity", "unit_price", "amount"} and not any(map(str.isdigit, cell.text))
+        for column, cell in zip(columns, cells, strict=True)
+    )
+    return cells if between and not worded else []
 
 
 def _has_figures(sheet: Sheet, line: Line) -> bool:
@@ -94,7 +128,7 @@ def _continues(line: Line, edge: Line, lexicon: Lexicon) -> bool:
         return False
     known = sum(each.end - each.start for each in lexicon.scan(line.folded)) / len(line.text)
     in_first_half = line.phrases[-1].x1 < line.page.width / 2
-    return known > 0.6 or (not in_first_half and not re.search(r"\d{3}", line.text))
+    return known >= 0.6 or (not in_first_half and not re.search(r"\d{3}", line.text))
 
 
 def _cells(line: Line, lexicon: Lexicon) -> list[Span]:
@@ -120,8 +154,9 @@ def _columns(lines: list[Line], main: Line, lexicon: Lexicon) -> list[Column]:
     for line in sorted(lines, key=lambda each: abs(each.index - main.index))[1:]:
         for cell in _cells(line, lexicon):
             under = [column for column in columns if min(column.x1, cell.x1) > max(column.x0, cell.x0)]
-            if not under:
+            if not under or (line.index > main.index and _is_second_tier(cell, under, lexicon)):
                 columns.append(Column(cell.x0, cell.x1, cell.folded))
+                continue
             for column in under:
                 parts = (
                     (column.words, cell.folded) if line.index > main.index else (cell.folded, column.words)
@@ -137,6 +172,13 @@ def _columns(lines: list[Line], main: Line, lexicon: Lexicon) -> list[Column]:
         if "description" in column.concepts:
             column.concepts = column.concepts - clear or column.concepts
     return sorted(columns, key=lambda column: column.x0)
+
+
+def _is_second_tier(cell: Span, under: list[Column], lexicon: Lexicon) -> bool:
+    """Rows of two lines have headings of two lines: "Qty" under "Description" is a column of its own."""
+    return "quantity" in lexicon.concepts_of(cell.folded) and all(
+        "description" in lexicon.concepts_of(column.words) for column in under
+    )
 
 
 def _concepts(words: str, lexicon: Lexicon) -> frozenset[str]:

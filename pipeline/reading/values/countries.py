@@ -14,7 +14,7 @@ class Country(NamedTuple):
 
 
 COUNTRIES = {
-    "US": Country("USD", "", "usa,united states"),
+    "US": Country("USD", "", "usa,united states,united states of america"),
     "CA": Country("CAD", "", "canada,hst,qst,tvq,tps,ontario,quebec,alberta"),
     "AU": Country("AUD", "61", "australia,abn,acn,bsb,nsw,qld"),
     "NZ": Country("NZD", "64", "new zealand,nzbn,auckland"),
@@ -33,6 +33,18 @@ COUNTRIES = {
     "MY": Country("MYR", "60", "malaysia,sdn,bhd,jalan,selangor,johor,kuala lumpur"),
     "ID": Country("IDR", "62", "indonesia,npwp,jakarta"),
     "PH": Country("PHP", "63", "philippines"),
+    "TH": Country("THB", "66", "thailand,bangkok"),
+    "VN": Country("VND", "84", "vietnam,viet nam,hanoi"),
+    "KR": Country("KRW", "82", "korea,seoul"),
+    "BD": Country("BDT", "880", "bangladesh,dhaka"),
+    "SA": Country("SAR", "966", "saudi arabia,riyadh,jeddah,ksa"),
+    "OM": Country("OMR", "968", "oman"),
+    "KW": Country("KWD", "965", "kuwait"),
+    "EG": Country("EGP", "20", "egypt"),
+    "KE": Country("KES", "254", "kenya,nairobi"),
+    "NG": Country("NGN", "234", "nigeria"),
+    "PE": Country("PEN", "51", "peru,perú,igv"),
+    "TR": Country("TRY", "90", "türkiye,istanbul"),
     "CN": Country("CNY", "86", "china"),
     "TW": Country("TWD", "886", "taiwan"),
     "JP": Country("JPY", "81", "japan,tokyo"),
@@ -61,24 +73,30 @@ EITHER_ORDER = frozenset({"CA", "CN", "TW", "JP"})
 STATES = (
     "A[LKZR]|C[AOT]|D[EC]|FL|GA|HI|I[DLNA]|K[SY]|LA|M[EDAINSOT]|N[EVHJMYCD]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[TA]"
     "|W[AVIY]|California|Texas|Florida|New York|Georgia|Illinois|Washington|Massachusetts|Virginia|Ohio"
-    "|Colorado|Delaware|New Jersey|Pennsylvania|Michigan|Arizona|Oregon|Nevada|Utah|Carolina"
+    "|Colorado|Delaware|New Jersey|Pennsylvania|Michigan|Arizona|Oregon|Nevada|Utah|Carolina|Dakota"
+    "|Alabama|Alaska|Arkansas|Connecticut|Hawaii|Idaho|Indiana|Iowa|Kansas|Kentucky|Louisiana|Maine|Maryland"
+    "|Minnesota|Mississippi|Missouri|Montana|Nebraska|New Hampshire|Oklahoma|Rhode Island|Tennessee|Vermont"
+    "|Wisconsin|Wyoming"
 )
 POSTCODES = {
     "US": re.compile(rf"(?<=[A-Za-z,.] )(?:{STATES})[ ,\t]+\d{{5}}\b(?! [A-ZÄÖÜ][a-zäöü]{{3}})"),
     "CA": re.compile(r"\b[A-Z]\d[A-Z] \d[A-Z]\d\b"),
+    "AU": re.compile(r"\b(?:VIC|NSW|QLD|TAS|ACT|WA|SA),? [2-7]\d{3}\b"),
     "GB": re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"),
 }
+WEB_ENDING = re.compile(r"\.(?:com?|org|net|gov)\.([a-z]{2})\b")
 _BY_WORD = {word: code for code, each in COUNTRIES.items() for word in each.words.split(",")}
 _BY_DIALLING = {each.dialling_code: code for code, each in COUNTRIES.items() if each.dialling_code}
 
 
 def signs(text: str) -> Counter[str]:
-    words = re.findall(r"[^\W\d_]+", text.lower())
+    words = re.findall(r"[^\W\d_]+", text.lower().replace("u.s.a", "usa"))
     terms = {*words, *map(" ".join, pairwise(words))}
     found = Counter(_BY_WORD[term] for term in sorted(terms & _BY_WORD.keys()))
     for digits in sorted(set(re.findall(r"\+ ?\(?(\d{2,3})", text))):
         if code := _BY_DIALLING.get(digits) or _BY_DIALLING.get(digits[:2]):
             found[code] += 1
+    found.update(sorted({each.upper() for each in WEB_ENDING.findall(text)} & COUNTRIES.keys()))
     for code, pattern in POSTCODES.items():
         if postcodes := set(pattern.findall(text)):
             found[code] += len(postcodes)
@@ -86,4 +104,4 @@ def signs(text: str) -> Counter[str]:
 
 
 def is_country(text: str) -> bool:
-    return text.lower().strip(" .,") in _BY_WORD
+    return text.lower().replace(".", "").strip(" ,") in _BY_WORD

@@ -30,7 +30,7 @@ _SIGNS = {
     "USD": "us$ u$s $us usd$ usd",
     "USD CAD AUD NZD SGD HKD MXN CLP COP ARS TWD": "$ dollar dollars",
     "INR PKR LKR NPR MUR": "rs rs. ₨ rupee rupees",
-    "INR": "₹",
+    "INR": "₹ inr",
     "JPY CNY": "¥ ￥",
     "JPY": "円 yen",
     "CNY": "元 rmb yuan",
@@ -49,19 +49,24 @@ _SIGNS = {
     "HUF": "ft",
     "RON": "lei",
     "MYR": "rm ringgit",
-    "IDR": "rp rp.",
+    "IDR": "rp rp. rupiah",
     "ZAR": "r rand",
+    "PEN": "soles",
     "TRY": "₺ tl",
     "RUB": "₽ руб руб.",
     "UAH": "₴ грн",
     "KRW": "₩",
     "ILS": "₪",
     "THB": "฿ baht",
-    "VND": "₫",
-    "PHP": "₱",
+    "VND": "₫ đ vnđ",
+    "PHP": "₱ php",
     "NGN": "₦",
     "KES": "ksh kshs",
-    "AED": "dhs dhs. dirhams",
+    "AED": "dhs dhs. dirhams aed",
+    "MAD AED": "dh",
+    "BGN": "лв лв.",
+    "BDT": "tk tk. taka",
+    "XOF XAF": "fcfa cfa",
     "QAR": "qr qrs qrs.",
     "KWD": "kd",
     "BHD": "bd",
@@ -75,13 +80,14 @@ MARK = r"[A-Za-z]{0,3}\$(?:US)?|[€£₹₨¥￥円元₺₽₴₩₪฿₫₱�
 MARKS = re.compile(MARK)
 FREE_MARK = re.compile(
     r"[A-Z]{0,3}\$|[€£₹₨¥￥円₺₽₴₩₪฿₫₱₦]"
-    r"|(?<![^\W\d])(?:[A-Z]{3}|RM|Rs|KD|Kč|zł|(?i:euros?|rupees?|dollars?|ringgit))(?![\w@-])"
+    r"|(?<![^\W\d])(?:[A-Z]{3}|RM|Rs|KD|Kč|zł|(?i:euros?|rupees?|dollars?|ringgit|baht|dirhams|rupiah))(?![\w@-])"
 )
 """Marks that are safe to look for in running text."""
 
 
 def meanings(mark: str) -> tuple[str, ...]:
     """The currencies that a code, sign or name can stand for, likeliest first."""
+    mark = mark.replace(" $", "$")
     if (code := mark.rstrip(".")) in CODES:
         return (code,)
     return () if code in MEASURES else SIGNS.get(mark.lower()) or SIGNS.get(code.lower(), ())

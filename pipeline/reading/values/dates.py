@@ -6,20 +6,23 @@ from datetime import date
 from typing import NamedTuple
 
 MONTH_NAMES = (
-    "january januar janner janvier janv enero ene gennaio gen januari janeiro styczen stycznia sty leden"
+    "january ocak ianuarie januar janner janvier janv enero ene gennaio gen januari janeiro styczen stycznia sty leden"
     " ledna jan",
-    "february februar fevrier fevr fev febrero febbraio februari fevereiro luty lutego lut unor unora feb",
-    "march marz maerz mrz mars marzo maart mrt marco marzec marca brezen brezna mac mar",
-    "april avril avr abril abr aprile kwiecien kwietnia kwi duben dubna apr",
-    "may mai mayo maggio mag mei maio maj maja kveten kvetna",
-    "june juni juin junio giugno giu junho czerwiec czerwca cze cerven cervna jun",
-    "july juli juillet juil julio luglio lug julho lipiec lipca lip cervenec cervence jul",
-    "august aout agosto ago augustus augusti sierpien sierpnia sie srpen srpna aug",
-    "september septembre septiembre setiembre settembre setembro set wrzesien wrzesnia wrz zari sept sep",
-    "october oktober okt octobre octubre ottobre ott outubro out pazdziernik pazdziernika paz rijen"
+    "february subat februarie februar fevrier fevr fev febrero febbraio februari fevereiro luty lutego"
+    " lut unor unora feb",
+    "march marz maerz mrz mars marzo maart mrt marco marzec marca brezen brezna mac mart maret martie marts mar",
+    "april nisan aprilie avril avr abril abr aprile kwiecien kwietnia kwi duben dubna apr",
+    "may mayis mai mayo maggio mag mei maio maj maja kveten kvetna",
+    "june haziran iunie juni juin junio giugno giu junho czerwiec czerwca cze cerven cervna jun",
+    "july temmuz iulie juli juillet juil julio luglio lug julho lipiec lipca lip cervenec cervence jul",
+    "august agustos agustus ogos aout agosto ago augustus augusti sierpien sierpnia sie srpen srpna aug",
+    "september eylul septembrie septembre septiembre setiembre settembre setembro set wrzesien wrzesnia"
+    " wrz zari sept sep",
+    "october ekim octombrie oktober okt octobre octubre ottobre ott outubro out pazdziernik pazdziernika paz rijen"
     " rijna oct",
-    "november novembre noviembre novembro listopad listopada listopadu lis nov",
-    "december dezember dez decembre diciembre dic dicembre dezembro grudzien grudnia gru prosinec"
+    "november kasim noiembrie novembre noviembre novembro listopad listopada listopadu lis nov",
+    "december aralik decembrie desember dezember dez decembre diciembre dic dicembre dezembro grudzien"
+    " grudnia gru prosinec"
     " prosince dec",
 )
 MONTHS = {name: number for number, names in enumerate(MONTH_NAMES, 1) for name in names.split()}
@@ -40,7 +43,8 @@ WORDED = (
     re.compile(rf"\b{_NAME}[ ./-]{{0,2}}{_DAY}[ .,/'-]{{1,3}}{_YEAR}"),
     re.compile(rf"\b(?P<year>20\d\d)[ ./-]{{1,2}}{_NAME}[ ./-]{{1,2}}{_DAY}\b"),
 )
-TWO_NUMBERS = re.compile(r"\d[^\d\t]{1,20}\d\d")
+IDEOGRAPHIC = re.compile(r"(20\d\d) ?年 ?(\d\d?) ?月 ?(\d\d?) ?日?")
+TWO_NUMBERS = re.compile(r"\d[^\d\t]{1,20}\d\d|年")
 MONTH_WORD = re.compile(r"[a-z]{3,12}")
 
 
@@ -67,6 +71,9 @@ def find(folded: str) -> list[WrittenDate]:
     if not TWO_NUMBERS.search(folded):
         return []
     found = list(_numeric(folded))
+    for match in () if folded.isascii() else IDEOGRAPHIC.finditer(folded):
+        if day := _date(match[1], int(match[2]), match[3]):
+            found.append(WrittenDate(*match.span(), day, day))
     if not MONTHS.keys().isdisjoint(MONTH_WORD.findall(folded)):
         # A full year outranks a short one: "Jan 1 - Jan 31, 2026" holds no "1 - Jan 31".
         for _, each in sorted(_worded(folded), key=lambda pair: pair[0]):

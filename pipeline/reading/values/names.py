@@ -9,11 +9,11 @@ _SURE_FORMS = "|".join(
     (
         r"g?gmbh(?: ?(?:&|\+|und) ?co\.? ?(?:kg|ohg)(?:aa)?)?|ges\.? ?m\.?b\.?h|mbh|ohg|gbr|kgaa|e\.v|e\.k",
         r"ug(?: \(haftungsbeschränkt\))?|(?:pvt|pty|pte|\(pty\)|\(p\)|co|private)[ .,]{0,3}(?:ltd|limited)",
-        r"ltd|limited|l\.?l\.?c|l\.?l\.?p|plc|pllc|inc|incorporated|corp|corporation|k\.k|b\.s\.c",
-        r"sdn[ .,]{0,2}bhd|berhad|bhd|s/b|fze|fzco|w\.?l\.?l|pjsc|qpsc",
+        r"ltd|limited|l\.?l\.?c|l\.?l\.?p|plc|pllc|inc|incorporated|corp|corporation|p\.c|dds|dmd|cpas?|esq|k\.k|b\.s\.c",
+        r"sdn[ .,]{0,2}bhd|berhad|bhd|s/b|fze|fzco|fzc|fz-llc|dmcc|w\.?l\.?l|pjsc|qpsc",
         r"s\.?a\.?r\.?l|s\.[aà] r\.l|sasu|eurl|s\.?r\.?l\.?s?|s\.p\.a|s\.?n\.?c|s\.a\.s|s\.?l\.?u|s\.a\.u",
-        r"s\.?a\.? de c\.?v|s\.a|s\.l|ltda|lda|unipessoal|eireli",
-        r"b\.?v\.?b\.?a|sprl|b\.?v|n\.v|v\.?o\.?f|aps|a/s|oyj|kft|zrt|d\.o\.o",
+        r"s\.?a\.? de c\.?v|s\.? de r\.?l\.?(?: de c\.?v)?|(?<!u\.)s\.a|s\.l|ltda|lda|unipessoal|eireli",
+        r"b\.?v\.?b\.?a|sprl|b\.?v|(?<!t\.)n\.v|v\.?o\.?f|aps|a/s|oyj|kft|zrt|d\.o\.o",
         r"(?:spol\. )?s\.? ?r\.? ?o|a\.s|sp\.? ?z ?o\.? ?o|sp\. ?[jk]",
     )
 )
@@ -31,6 +31,7 @@ TRADE_WORD = re.compile(
     r"|mart|market\w*|restaurants?|restoran|cafe|coffee|bakery|hotels?|hardware|pharmacy|agency|agencies"
     r"|studios?|media|software|motors?|electric\w*|electronics|construction|foods?|stationery|books\w*|labs?"
     r"|design|digitals?|sons|bros|university|institute|foundation|association|company|exports?|imports?"
+    r"|cooperative|utilities|plumbing|distribut\w+|wholesale|freight|shipping|packaging|printing"
     r"|kedai|syarikat|perniagaan)\b"
 )
 BANK_WORD = re.compile(
@@ -39,6 +40,7 @@ BANK_WORD = re.compile(
 WEB_ADDRESS = re.compile(
     r"(?:@|www\.|://)(?:[a-z0-9-]+\.)*?([a-z0-9-]{3,})\.(?:com?\.|org\.|net\.)?[a-z]{2,12}(?![\w.-]*\w)"
 )
+BARE_SITE = re.compile(r"(?<![\w@./-])([a-z][a-z0-9-]{3,})\.(?:com|net|org|io|co)(?![\w@-])")
 MAIL_HOST = re.compile(r"g?(?:oogle|hot|e)?mail|yahoo|outlook|live|icloud|gmx|web|aol|example|t-online")
 OFFICE_MAILBOX = re.compile(
     r"(?:info|bill|support|sales|hello|hallo|help|contact|kontakt|office|account|admin|service|invoic|rechnung"
@@ -68,7 +70,8 @@ def domains(folded: str) -> dict[str, float]:
             )
             name = squeeze(match[1])
             found[name] = max(found.get(name, 0.0), PERSONAL_MAILBOX if is_personal else 1.0)
-    return found
+    bare = (squeeze(name) for name in BARE_SITE.findall(folded) if not MAIL_HOST.fullmatch(name))
+    return found | dict.fromkeys(bare, 1.0)
 
 
 def owns_domain(name: str, domain: str) -> bool:

@@ -61,7 +61,10 @@ def style_of(text: str, decimal_mark: str | None = None) -> Style:
 
 def _decimal_mark(text: str) -> str | None:
     if marks := re.findall(r"\d([.,])\d\d(?![\d/:-]|[.,]\d)|\d(,)-", text):
-        return "," if 2 * sum("," in pair for pair in marks) > len(marks) else "."
+        mark = "," if 2 * sum("," in pair for pair in marks) > len(marks) else "."
+        # Among whole amounts such as 14.100, a lone "1.50 L" is a measure and shows nothing.
+        groups = len(re.findall(rf"(?<![\d.,])[1-9]\d{{0,2}}\{mark}\d{{3}}(?![\d,.])", text))
+        return None if groups > 3 * len(marks) and not IN_THOUSANDTHS.search(text) else mark
     if twice := re.search(r"\d([.,])\d{3}([.,])\d{3}\b", text):
         return twice[2] if twice[1] != twice[2] else ".,"[twice[2] == "."]
     mills = re.search(r"\d([.,])\d{3}(?![.,]?\d)", text) if IN_THOUSANDTHS.search(text) else None
@@ -110,7 +113,8 @@ def _in_context(text: str, start: int, end: int, digits: Number) -> Number | Non
     trailing = trail["mark"] if trail["mark"] and _follows(trail["mark"], text[trail.end() :]) else ""
     if JOINED_AFTER.match(text, end) and not digits.decimals:
         return None
-    if not leading and JOINED_BEFORE.search(before) and digits.decimals != 2:
+    is_count = before == "x" and end - start < 4
+    if not leading and JOINED_BEFORE.search(before) and digits.decimals != 2 and not is_count:
         return None
     if leading.isalpha() and before[-1].isalpha() and not digits.decimals and digits.value > 99_999:
         # A code that starts like a currency: "KR8765432".
