@@ -108,7 +108,16 @@ class Bill(BusinessRecord):
                 name="adjustments_of_a_bill", fields=["adjusts"], condition=Q(adjusts__isnull=False)
             ),
             models.Index(
-                name="bills_to_pay", fields=["organization", "due_on", "id"], condition=Q(to_pay__gt=ZERO)
+                name="bills_to_pay",
+                fields=["organization", "due_on", "id"],
+                include=["entity", "currency", "to_pay"],
+                condition=Q(to_pay__gt=ZERO),
+            ),
+            models.Index(name="bills_in_credit", fields=["counterparty"], condition=Q(balance__lt=ZERO)),
+            models.Index(
+                name="spend_by_day",
+                fields=["organization", "direction", "issued_on", "currency"],
+                include=["total", "state", "doc_class", "is_listed"],
             ),
             models.Index(
                 name="open_balances",

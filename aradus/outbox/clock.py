@@ -1,4 +1,4 @@
-"""Events that come round by themselves. The sweep emits each one when its time has come."""
+"""Events that come round by themselves. `aradus serve` looks once a minute for those that are due."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -10,6 +10,8 @@ from aradus import locks
 from aradus.outbox import events
 from aradus.outbox.models import Event
 from aradus.registry import Registry
+from aradus.tenancy.context import tenant
+from aradus.tenancy.models import Organization
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,12 @@ class Recurring:
 
 
 recurring = Registry[Recurring]()
+
+
+def tick_everywhere() -> None:
+    for organization_id in list(Organization.objects.values_list("id", flat=True)) if list(recurring) else ():
+        with tenant(organization_id):
+            tick()
 
 
 def tick() -> None:

@@ -4,6 +4,14 @@ from django.db.models.functions import Now
 
 from aradus.tenancy.tables import TenantKey, TenantModel
 
+# Runs as the owner, so that a sweep need not enter every tenant. It gives away only organizations' ids.
+WITH_PENDING_WORK = """
+CREATE OR REPLACE FUNCTION organizations_with_pending_work() RETURNS SETOF uuid
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = public, pg_temp AS $$
+    SELECT DISTINCT organization_id FROM aradus_dispatch WHERE status = 'pending'
+$$
+"""
+
 
 class Queue(models.TextChoices):
     FAST = "fast"
@@ -35,6 +43,8 @@ class Dispatch(TenantModel):
     queued_at = models.DateTimeField(null=True, help_text="Set while a Django-Q task for it is waiting.")
     next_attempt_at = models.DateTimeField(db_default=Now())
     cause = models.TextField(blank=True)
+
+    routines = (WITH_PENDING_WORK,)
 
     class Meta:
         verbose_name = "background job"

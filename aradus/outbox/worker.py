@@ -4,19 +4,18 @@ import logging
 import traceback
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 from django_q.models import OrmQ
 
 from aradus import locks
 from aradus.errors import Conflict
-from aradus.outbox import clock, events
+from aradus.outbox import events
 from aradus.outbox.models import Dispatch, Queue
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
 from aradus.tenancy.context import tenant
-from aradus.tenancy.models import Organization
 
 logger = logging.getLogger(__name__)
 
@@ -68,15 +67,17 @@ def _finish(dispatch: Dispatch, status: Dispatch.Status, cause: str) -> None:
 
 
 def sweep() -> None:
-    """Emits recurring events, and enqueues every dispatch whose next attempt is due, or whose task was lost."""
+    """Enqueues every dispatch whose next attempt is due, or whose task was lost."""
     now = timezone.now()
     # While tasks are waiting in a queue, an old dispatch is more likely late than lost.
     busy = set(OrmQ.objects.filter(lock__lte=now).values_list("key", flat=True).distinct())
     due = Q(queued_at=None, next_attempt_at__lte=now)
     lost = Q(queued_at__lt=now - LOST_AFTER) & ~Q(queue__in=busy)
-    for organization_id in list(Organization.objects.values_list("id", flat=True)):
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT organizations_with_pending_work()")
+        organizations = cursor.fetchall()
+    for (organization_id,) in organizations:
         with tenant(organization_id):
-            clock.tick()
             stranded = Dispatch.objects.filter(due | lost, status=Dispatch.Status.PENDING)
             for dispatch_id in list(stranded.values_list("id", flat=True)):
                 with locks.attempt("dispatch", dispatch_id) as idle, transaction.atomic():

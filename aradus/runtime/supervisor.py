@@ -23,6 +23,7 @@ from aradus.runtime.web import WebServer
 logger = logging.getLogger(__name__)
 
 ROUND_SECONDS = 2
+CLOCK_SECONDS = 60
 STOP_SECONDS = 6
 ROUNDS: dict[str, str] = {
     Queue.FAST: "aradus.outbox.worker.sweep",
@@ -38,7 +39,7 @@ class Supervisor:
             for cluster in (Workers(queue, workers) for queue in Queue)
         }
         self._stopping = False
-        self._next_round = 0.0
+        self._next_round = self._next_tick = 0.0
 
     def run(self, on_ready: Callable[[], None]) -> None:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -74,6 +75,9 @@ class Supervisor:
                     self._restart(child)
                 if cluster.queue == Queue.FAST or not cluster.busy:
                     cluster.send(ROUNDS[cluster.queue])
+                if cluster.queue == Queue.FAST and time.monotonic() >= self._next_tick:
+                    cluster.send("aradus.outbox.clock.tick_everywhere")
+                    self._next_tick = time.monotonic() + CLOCK_SECONDS
             self._beat()
         except DatabaseError:
             self._recover_database()

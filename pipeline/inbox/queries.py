@@ -40,8 +40,12 @@ def listed(tab: str, narrowed: Q) -> QuerySet[WorkItem]:
 
 def counts(narrowed: Q) -> dict[str, str]:
     """Counting stops at a number beyond which nobody cares, so that it costs the same at any size."""
-    found = {tab: WorkItem.objects.filter(in_tab(tab), narrowed)[: COUNTED_UP_TO + 1].count() for tab in TABS}
-    return {tab: f"{COUNTED_UP_TO}+" if count > COUNTED_UP_TO else str(count) for tab, count in found.items()}
+    shown = dict.fromkeys(TABS, "")
+    # A filter that matches little would have to read the whole archive to count it.
+    for tab in TABS.keys() - ({"Done"} if narrowed else set()):
+        count = WorkItem.objects.filter(in_tab(tab), narrowed)[: COUNTED_UP_TO + 1].count()
+        shown[tab] = f"{COUNTED_UP_TO}+" if count > COUNTED_UP_TO else str(count)
+    return shown
 
 
 def holders() -> list[tuple[UUID, str, int]]:

@@ -10,6 +10,7 @@ from django_q.models import OrmQ
 from playwright.sync_api import expect, sync_playwright
 
 from aradus.tenancy import credentials
+from tests.support.database import as_owner
 from tests.support.server import Server
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -23,6 +24,8 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session")
 def server(database):
     OrmQ.objects.all().delete()
+    with as_owner() as connection:
+        connection.execute("UPDATE aradus_dispatch SET status = 'done'")  # What earlier tests left undone.
     with Server() as server:
         yield server
 

@@ -26,9 +26,13 @@ def offices(database):
     return Office(), Office()
 
 
-@pytest.fixture
-def owner(database):
+def as_owner():
     """A connection as the role that migrates."""
     address = str(settings.HOME.socket_folder)
-    with psycopg.connect(host=address, dbname="aradus", user="aradus_owner", autocommit=True) as connection:
+    return psycopg.connect(host=address, dbname="aradus", user="aradus_owner", autocommit=True)
+
+
+@pytest.fixture
+def owner(database):
+    with as_owner() as connection:
         yield connection
