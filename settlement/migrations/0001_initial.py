@@ -1294,7 +1294,24 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(("to_pay__gt", Decimal("0"))),
                 fields=["organization", "due_on", "id"],
+                include=("entity", "currency", "to_pay"),
                 name="bills_to_pay",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(
+                condition=models.Q(("balance__lt", Decimal("0"))),
+                fields=["counterparty"],
+                name="bills_in_credit",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(
+                fields=["organization", "direction", "issued_on", "currency"],
+                include=("total", "state", "doc_class", "is_listed"),
+                name="spend_by_day",
             ),
         ),
         migrations.AddIndex(
