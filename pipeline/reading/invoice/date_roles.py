@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from pipeline.reading.layout.labelled import label_above, label_before
+from pipeline.reading.layout.labelled import label_above, label_before, label_below
 from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import Label, PrintedDate, Sheet
 from pipeline.reading.values.dates import WrittenDate
@@ -67,6 +67,11 @@ def _labelled(sheet: Sheet, span: Span) -> tuple[str, Span | None]:
         role and words and span.x0 - words.x1 < 6 * span.size
     ):
         return role, label
+    if role == "qualified" or (label and words and len(words.line.text[label.end : words.end]) > 6):
+        # Far to the left, a small word such as "by" or "du" inside other words labels nothing.
+        role, label = ("", None) if label_above(sheet, span) or label_below(sheet, span) else (role, label)
+    if not role and (under := label_below(sheet, span)) and not under.concepts.isdisjoint(ROLES):
+        return _named([under], "")
     above = label_above(sheet, span)
     if not above or above[0].concepts.isdisjoint(ROLES):
         return role, label

@@ -157,7 +157,8 @@ def _lists_goods(heading: tables.Heading) -> bool:
         return bool(said & {"amount", "unit_price", "description"})
     if {"amount", "other"} <= said and said.isdisjoint(("tax", "tax_rate")) and len(heading.columns) == 3:
         # Dated amounts, under a word for what they are that no vocabulary could hold.
-        return not heading.columns[1].concepts or "description" in said
+        first, middle, last = (each.concepts for each in heading.columns)
+        return ("other" in first and not middle and "amount" in last) or "description" in said
     return bool(said & {"description", "sku", "position"} and said & {"amount", "unit_price"})
 
 

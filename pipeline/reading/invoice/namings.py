@@ -13,7 +13,7 @@ from pipeline.reading.values import countries, currencies, names
 
 WORD = re.compile(r"[^\W\d_][\w&.]")
 SEPARATOR = re.compile(
-    r" [-|•·*/–] |[|•·▪●®™]|,(?![^\d,]* (?:and|&|und) \D*$)|; | ?\((?=[^)]*\d)|: |(?<!order)(?<!invoice)(?<!account) # ?\d{1,4}$"
+    r" [-|•·*/–] |[|•·▪●®™]|,(?![^\d,]* (?:and|&|und) \D*$)|; | ?\((?=[^)]*\d)|: | #\d{3,4}$"
 )
 TOWN = re.compile(r", [a-z .]{2,20},? \d{5,6}(?:-\d{4})?\W*(?:usa?|united states)?$")
 """What follows a town's name: ", Ohio 45801"."""
@@ -22,7 +22,7 @@ NOTICE = re.compile(r"(?:copyright|©|\(c\))(?:copyright|©|\(c\)|[\s,.-]|\d{4})
 CAPITALISED = re.compile(r"\S+(?: (?:(?:&|and|of|the|de|van|von) )*[A-Z\d(]\S*)*")
 """How far a name runs in a sentence."""
 NO_NAME = re.compile(
-    r"^(?:no|net)\W*\d|(?<!^)(?<!\d)\d{3}|\d[.,]\d|%|[!?]$|^(?:mrs?|ms|herrn?|frau|name|none)\.?$|^\(.*\)$"
+    r"^no\W*\d|\bnet ?\d\d\b|(?<!^)(?<!\d)\d{3}|\d[.,]\d|%|[!?]$|^(?:mrs?|ms|herrn?|frau|name|none)\.?$|^\(.*\)$"
 )
 TITLES = frozenset({"invoice", "receipt", "credit_note"})
 PAPERWORK = TITLES | {"invoice_number", "date", "invoice_date", "tax_id", "bank_account"}
@@ -177,9 +177,7 @@ def _is_name(sheet: Sheet, span: Span) -> bool:
     if form := names.LEGAL_FORM.search(text):
         cued = any(not each.concepts.isdisjoint(ROLES) and " " in each.span.text for each in labels)
         return form.start() > 1 and (lower < 2 or (text[0].isupper() and len(words) < 9)) and not cued
-    if any(
-        each.span.start < span.end and span.start < each.span.end for each in sheet.dates[span.line.index]
-    ):
+    if any(each.overlap(span) > 0 for each, _ in sheet.dates[span.line.index]):
         return False
     is_trade = names.TRADE_WORD.fullmatch(span.folded) and not _heads_large_name(sheet, span)
     is_prose = is_trade or len(words) > 8 or lower > max(len(words) / 2, 1)

@@ -178,6 +178,10 @@ def _contrast(parties: list[Party]) -> None:
         each.traits.keys() & {"buyer", "buyer block", "ship_to", "own", "addressed"} for each in parties
     )
     blocks = sum("window" in each for each in free)
+    headed = headed or (
+        blocks > 1
+        and any(each.get("first") == 1 and "address" in each and "addressed" not in each for each in free)
+    )
     for party in parties:
         traits = party.traits
         if traits.keys() & {"domain", "seller"}:

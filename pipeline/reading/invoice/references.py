@@ -10,7 +10,7 @@ from pipeline.reading.layout.lines import Span
 from pipeline.reading.layout.sheet import Label, Sheet
 from pipeline.reading.values.folding import squeeze
 
-WAYS = {"inline": 1.0, "right": 0.9, "far": 0.2, "below": 0.6}
+WAYS = {"inline": 1.0, "right": 0.9, "far": 0.2, "below": 0.6, "above": 0.0}
 OWN_NUMBER = {
     "invoice_number": 4.0,
     "document_number": 3.0,
@@ -126,7 +126,13 @@ def _by_title(sheet: Sheet) -> Iterator[Candidate]:
         each for name in sorted(TITLES) for each in sheet.labelled(name)[:3] if each.closes and each.opens
     )
     for title in (each.span for each in titles if sheet.depth(each.span) < 0.45):
-        for phrase in (*islice(sheet.downward(title, ems=4), 3), *islice(sheet.rightward(title), 1)):
+        near = (
+            each
+            for line in sheet.lines[title.line.index :][:2]
+            for each in line.phrases
+            if len(line.phrases) < 3
+        )
+        for phrase in (*islice(sheet.downward(title, ems=4), 3), *near):
             if LONE_CODE.fullmatch(phrase.text) and (code := code_at(sheet, phrase.trimmed("# ") or phrase)):
                 yield Candidate(code.text, code, None, {"by the title": 1.3})
 

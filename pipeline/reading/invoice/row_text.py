@@ -15,9 +15,7 @@ def texts_of(heading: Heading, line: Line, figures: list[Span], quantity: Span |
     texts: Texts = {}
     for piece in pieces_between(line, figures):
         for name, span in _named(heading, piece, quantity):
-            # A row has one article number, so a word after it describes, however far from its heading.
-            is_word = name == "sku" and name in texts and span.text.isalpha()
-            texts.setdefault("description" if is_word else name, []).append(span)
+            texts.setdefault(name, []).append(span)
     return texts
 
 
@@ -55,7 +53,11 @@ def _lead(heading: Heading, piece: Span, first: Span, column: Column, quantity: 
         return "unit"
     lead = heading.column_of(first)
     if not any(map(str.isdigit, first.text)):
-        return "sku" if alone and "sku" in lead.concepts and _has_description(heading) else None
+        return (
+            "sku"
+            if alone and "sku" in lead.concepts and first.x0 < lead.x1 and _has_description(heading)
+            else None
+        )
     if lead.concepts & CODES and (alone or lead is not column or first.text.isdigit()):
         return "sku" if "sku" in lead.concepts or len(first.text) > 4 else "position"
     # Of two columns that could describe, as "Item" and "Description" do, one of codes holds the article.
@@ -78,4 +80,6 @@ def _describes(heading: Heading, piece: Span, column: Column) -> bool:
     ):
         return True
     starts_early = piece.x0 < column.x0 - 4 * piece.size
-    return starts_early or ("other" not in column.concepts and piece.x1 < described[-1].x0)
+    # Text set left under a centred heading stands nearer to the column before it.
+    is_others = "other" in column.concepts and piece.x0 < column.x1
+    return starts_early or (not is_others and piece.x1 < described[-1].x0)

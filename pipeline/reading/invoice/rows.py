@@ -101,7 +101,7 @@ class Body:
                 loose.append(line)
                 continue
             above = rows[-1] if rows and not closed else None
-            caption = self._caption(row, literal)
+            caption = self._caption(row, literal or line is self.lines[0])
             if "carried" in caption:
                 added = row.value("amount") or added
                 continue

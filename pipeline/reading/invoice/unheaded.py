@@ -12,6 +12,7 @@ from pipeline.reading.invoice.rows import Row
 from pipeline.reading.layout.lines import Line
 from pipeline.reading.layout.sheet import PrintedNumber, Sheet
 
+FACTORS = re.compile(r"[\d.,]+ ?[x×@*] ?\D{0,4}[\d.,]+ ?\D{0,3}")
 TAIL = re.compile(r"\s*(?:\S{0,3}|[\d.,]+ ?%)\s*")
 """What may follow a price on its line: a tax code or a rate."""
 
@@ -24,6 +25,8 @@ def rows_of(sheet: Sheet) -> list[Row]:
         caption = caption_of(sheet, amount.span)
         roles = roles_of(caption.folded, line.page.ocr) if caption else {}
         row, value = _row(sheet, line, amount), amount.number.value
+        if rows and _takes_factors(sheet, rows[-1], line):
+            continue
         run = rows[running[added - value] :] if value and added - value in running else []
         worded = roles.keys() <= {"tendered", "change", "rounding", "total"} and not line.page.ocr
         is_goods = caption and worded and roles.get("total", 0.0) < 1 and unknown_words(caption.folded)
@@ -46,6 +49,14 @@ def rows_of(sheet: Sheet) -> list[Row]:
             rows.append(row)
             added += value
     return []
+
+
+def _takes_factors(sheet: Sheet, row: Row, line: Line) -> bool:
+    """Whether a line only shows how the row above it comes about, as "4 x 150.00" does."""
+    if len(row.figures) > 1 or not FACTORS.fullmatch(line.folded):
+        return False
+    row.find_factors(sheet.numbers[line.index])
+    return row.multiplies
 
 
 def _priced_lines(sheet: Sheet) -> Iterator[tuple[Line, PrintedNumber]]:

@@ -17,7 +17,7 @@ IN_CAPITALS = re.compile(
     r"(?=.{2,28}$)(?!.* [A-Z]{4,}$)[A-Z\d](?:[A-Z\d/.:_–-]|[ ,](?=\S)|\([A-Z\d]+\)(?=\w))*[A-Z\d]"
 )
 NOT_PREFIXES = frozenset(
-    {"is", "on", "of", "for", "van", "de", "al", "to", "at", "in", "am", "mit", "date", "page"}
+    {"is", "on", "of", "for", "van", "de", "al", "to", "at", "in", "am", "mit", "date", "page", "total"}
 )
 OWN_PREFIX = re.compile(r"(?:PO|INV|DC|BL)[-/]?\d")
 """As in "PO-1234", where the label is part of the value."""
@@ -33,12 +33,15 @@ GRID_EMS = 3.9
 class Placed(NamedTuple):
     span: Span
     way: str
-    """Where it stands from its label: "inline", "right", "far" or "below"."""
+    """Where it stands from its label: "inline", "right", "far", "below" or "above"."""
 
 
 def values_of(sheet: Sheet, label: Label) -> Iterator[Placed]:
     """The text that may be a label's value, likeliest first."""
     anchor = label.span
+    if anchor.after[:1] == "," and anchor.text.isalpha():
+        # A word that happens to spell an abbreviation, as the town of Reno does.
+        return
     if OWN_PREFIX.match(anchor.line.text, anchor.start) and "number" not in label.concepts:
         yield Placed(Span(anchor.line, anchor.start, anchor.phrase.end), "far")
         return
@@ -51,6 +54,9 @@ def values_of(sheet: Sheet, label: Label) -> Iterator[Placed]:
     crowded = any(each.span.start > anchor.end for each in sheet.labels_within(anchor.phrase))
     if (not beside or beside.way != "inline" or crowded) and (below := _below(sheet, label)):
         yield below
+    over = next(sheet.upward(anchor, ems=2.0), None) if label.closes and not anchor.before else None
+    if over and label_below(sheet, over) is label:
+        yield Placed(over, "above")
 
 
 def _beside(sheet: Sheet, label: Label) -> Placed | None:
@@ -131,6 +137,23 @@ def label_above(sheet: Sheet, span: Span) -> list[Label]:
         if labels := sheet.labels_within(words):
             return sorted(labels, key=lambda each: -each.span.overlap(span))
     return []
+
+
+def label_below(sheet: Sheet, span: Span) -> Label | None:
+    """Designers set a small caption under its value. It is one when nothing else is as near to either."""
+    words = next(sheet.downward(span, ems=2.0), None) if span.text == span.phrase.text else None
+    labels = sheet.labels_within(words) if words else []
+    if not words or len(labels) != 1 or labels[0].span.text != words.text:
+        return None
+    reach = 1.3 * (words.middle - span.middle)
+    over, under = next(sheet.upward(span), None), next(sheet.downward(words), None)
+    answered = next(sheet.rightward(words), None)
+    is_taken = (
+        (over and span.middle - over.middle < reach and sheet.labels_within(over))
+        or (under and under.middle - words.middle < reach)
+        or (answered and any(map(str.isdigit, answered.text)))
+    )
+    return None if is_taken else labels[0]
 
 
 def _reach(span: Span, ems: float) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from pipeline.reading.layout.lines import Line, Span
 from pipeline.reading.layout.sheet import Sheet, labels_in
@@ -60,7 +60,7 @@ def _move_over_cells(heading: Heading, lines: list[Line]) -> None:
     """Headings set left over figures set right stand nearer to the wrong cells. A full row shows their order."""
     at = max((n for n, each in enumerate(heading.columns) if "description" in each.concepts), default=0)
     text, *columns = heading.columns[at:]
-    full = [cells for line in lines if (cells := _full_row(line, text, columns))]
+    full = list(islice(filter(None, (_full_row(line, text, columns) for line in lines)), 3))
     if any(
         heading.column_of(cell) is not column
         for row in full
@@ -115,7 +115,7 @@ def _with_wrapped_lines(sheet: Sheet, line: Line, lexicon: Lexicon, after: int) 
             if not after < edge.index + step < len(sheet.lines):
                 break
             other = sheet.lines[edge.index + step]
-            if other.page is not edge.page or abs(other.middle - edge.middle) > 1.55 * edge.size:
+            if other.page is not edge.page or abs(other.middle - edge.middle) > 1.65 * edge.size:
                 break
             if _has_figures(sheet, other) or not _continues(other, edge, lexicon):
                 break

@@ -73,19 +73,20 @@ class Lexicon:
     def scan(self, folded: str) -> list[Match]:
         """The longest known wordings, from left to right."""
         tokens = list(TOKEN.finditer(folded))
+        texts, leads_on = [token[0] for token in tokens], self._leads_on
         matches: list[Match] = []
         at = 0
         while at < len(tokens):
             key, longest, reach, start = "", None, at, tokens[at].start()
             for index in range(at, len(tokens)):
-                key += tokens[index][0]
-                if not self._leads_on(key):
+                key += texts[index]
+                if not leads_on(key):
                     break
                 if key in self._concepts:
                     longest, reach = key, index
             if longest:
                 matches.append(Match(start, tokens[reach].end(), self._concepts[longest], True))
-            elif len(word := tokens[at][0]) >= SHORTEST_STEM + 3:
+            elif len(word := texts[at]) >= SHORTEST_STEM + 3:
                 matches += [Match(start + a, start + b, found, False) for a, b, found in self._stems(word)]
             at = reach + 1
         return matches
