@@ -8,7 +8,7 @@ from intake import files
 from intake.models import Artifact, Rendition
 from pipeline.documents.models import Document
 from pipeline.reading.inputs import open_file
-from pipeline.reading.page import Page, Word
+from pipeline.reading.page import Barcode, Page, Word
 
 DPI = 144
 # MuPDF is not thread-safe, and the web server has threads.
@@ -27,16 +27,17 @@ def image(document: Document, number: int, dpi: int = DPI) -> bytes:
 
 
 def keep_words(artifact: Artifact, pages: list[Page]) -> None:
-    stored = [{**asdict(page), "barcodes": ()} for page in pages]
+    stored = [asdict(page) for page in pages]
     files.keep(artifact, Rendition.Kind.TEXT_LAYER, json.dumps(stored).encode())
 
 
 def words(document: Document) -> list[Page]:
     """Only OCR's words are stored; a digital file gives its own again in milliseconds."""
     if stored := files.find(document.artifact, Rendition.Kind.TEXT_LAYER):
-        pages = [
-            Page(**page | {"words": [Word(*word) for word in page["words"]]}) for page in json.loads(stored)
-        ]
+        pages = [Page(**page) for page in json.loads(stored)]
+        for page in pages:
+            page.words = [Word(*each) for each in page.words]
+            page.barcodes = [Barcode(*each) for each in page.barcodes]
     else:
         content = files.readable(document.artifact)
         with MUPDF:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
+from aradus.outbox import events
 from aradus.outbox.events import Payload
 from aradus.tenancy.actors import WORKER
 from identity import queries as identity
@@ -23,6 +24,7 @@ from pipeline.reading.results import Hints, Reading
 from pipeline.runs.case import Case
 
 REVIEWED = "document.reviewed"
+LEARNED = "template.learned"
 
 
 def own_hints() -> Hints:
@@ -66,6 +68,7 @@ def _teach(case: Case, issuer: Party, pages: list[Page], unaided: Reading) -> No
     layout.example = case.document
     templates.store(WORKER, layout, template, enabled=True, did="improved" if earlier else "learned")
     Outcome.objects.filter(item=case.item).update(is_example=True)
+    events.emit(LEARNED, layout=str(layout.id))
 
 
 def _layout(case: Case, issuer: Party, pages: list[Page]) -> Layout | None:
@@ -77,7 +80,7 @@ def _layout(case: Case, issuer: Party, pages: list[Page]) -> Layout | None:
     layouts = {
         str(each.id): each for each in theirs.filter(document_type=case.type.name).select_related("policy")
     }
-    fittings = recalling.candidates(pages, lambda _: map(templates.of, layouts.values()))
+    fittings, _ = recalling.candidates(pages, lambda _: map(templates.of, layouts.values()))
     fitting = {each.template.key for each in fittings if not each.misfit} | {case.document.layout}
     return max(
         (layouts[key] for key in fitting & layouts.keys()), key=lambda each: each.policy.version, default=None

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from uuid import UUID
 
 from django.db import connection
 from django.db.models.expressions import RawSQL
@@ -31,12 +32,17 @@ def keep(item: WorkItem, pages: list[Page]) -> None:
         SearchText.objects.create(item=item, words=vector)
 
 
-def find(text: str, most: int) -> Iterator[Hit]:
+def items_with(text: str, most: int) -> list[UUID]:
+    """The newest that print these words."""
     if not (query := tokens.query(text)):
-        return
+        return []
     with connection.cursor() as cursor:
-        cursor.execute("SELECT items_with_words(%s::tsquery, %s)", [query, 2 * most])
-        ids = [found for (found,) in cursor]
+        cursor.execute("SELECT items_with_words(%s::tsquery, %s)", [query, most])
+        return [found for (found,) in cursor]
+
+
+def find(text: str, most: int) -> Iterator[Hit]:
+    ids = items_with(text, 2 * most)
     for item in (
         WorkItem.objects.filter(id__in=ids, deleted_at=None).select_related("delivery").order_by("-id")[:most]
     ):

@@ -47,6 +47,9 @@ class Field:
         exact = [found[anchor.nth] for anchor, found in distinct if len(found) == anchor.of]
         if self.name == "tax":
             exact += [_added(found) for anchor, found in named if anchor.of == 1 < len(_distinct(found))]
+        if self.kind == "code":
+            # Of two labels, one may now stand beside something that is no such code.
+            exact = [each for each in exact if not each.doubt] or exact
         unsure = "Its label now stands beside another number of values than before."
         return _distinct(exact or [each._replace(doubt=unsure) for _, found in distinct for each in found])
 

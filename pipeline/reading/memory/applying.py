@@ -7,13 +7,14 @@ from itertools import islice, product
 from typing import Any
 
 from pipeline.reading import checks, schemas
-from pipeline.reading.confidence.grading import DOUBTED_CEILING, LEGIBLE
+from pipeline.reading.confidence.grading import DOUBTED_CEILING, HARD_TO_READ, LEGIBLE
 from pipeline.reading.evidence import Finding, source_of
 from pipeline.reading.interpreter import writers_of
 from pipeline.reading.memory import recognition, safeguards, tables
 from pipeline.reading.memory.anchors import Option
 from pipeline.reading.memory.fitting import ESSENTIAL, Fitting, dismissal, opinion
 from pipeline.reading.memory.learning import CHOICES
+from pipeline.reading.memory.slots import skeleton
 from pipeline.reading.memory.template import ACCOUNT, ISSUER_NAMES, Rule
 from pipeline.reading.results import Alternative, FieldReading, Reading
 
@@ -42,11 +43,13 @@ class Application:
 
     def read(self) -> dict[str, FieldReading]:
         rules = {name: rule for name, rule in self.template.rules.items() if name in self.fields}
+        rules.pop("line_items", None)
         # The currency goes first, because it says how many decimals the amounts get.
         for name in sorted(rules, key=lambda each: each != "currency"):
             self.fields[name] = self._field(name, rules[name])
         self._settle_sums()
         self._sign_rounding()
+        self._yield_to_sound_sums()
         for name in self.template.overruled.keys() & self.fields.keys() - rules.keys() - {"line_items"}:
             if self._is_old_mistake(name):
                 self.fields[name] = flag(self.own[name], "This had to be corrected before in this layout.")
@@ -67,6 +70,8 @@ class Application:
             return self._choice(name, rule)
         if kind == "table":
             return self._tax_lines(rule)
+        if name == ACCOUNT and safeguards.is_collected(self.own):
+            return own
         if rule.usual is not None:
             found = self.fitting.usual(name, rule)
             if name in ISSUER_NAMES:
@@ -74,7 +79,9 @@ class Application:
                 found = found or Option(
                     rule.usual, recognition.in_place(self.fitting.phrases, rule, misread=True)
                 )
-            return self._offer(name, found) if found else flag(own, CHANGED) if self._erred(name) else own
+            if found:
+                return self._offer(name, found)
+            return flag(own, CHANGED) if self._erred(name) and own.value != rule.usual else own
         if not (options := self.fitting.options.get(name)):
             return self._absent(name, rule)
         same = self.fitting.field(name).same
@@ -120,6 +127,10 @@ class Application:
             return own
         if rule.anchors and name == ACCOUNT:
             return flag(own, "The bank account is not where it used to be.")
+        if own.value is None and any(
+            self.fitting.slots.precedes_a_figure(each.label) for each in rule.anchors
+        ):
+            return flag(own, "Its label is printed, but the value beside it could not be read.")
         is_new = own.value is not None and own.source and not self.fitting.was_printed(own.source.text)
         return own if is_new and self._is_rival(name) else self._offer(name, Option(None))
 
@@ -157,10 +168,12 @@ class Application:
         if differs and not agreed:
             yield "The layout's template and the page's own labels give different values."
         if option.span and not checked and min(word.confidence for word in option.span.words) < LEGIBLE:
-            yield "The print is hard to read here."
+            yield HARD_TO_READ
 
     def _is_explained(self, name: str, doubt: str) -> bool:
         """Sums are checked again, and a number that the reader took for another document's may be this one's."""
+        if name == "currency" and doubt == HARD_TO_READ:
+            return True  # A faint sign was read as the one that this issuer always prints.
         numbers = [each.value for each in self.fitting.options.get("invoice_number", ())]
         return doubt in self._own_problems.get(name, ()) or (len(numbers) == 1 and f" {numbers[0]}:" in doubt)
 
@@ -206,6 +219,15 @@ class Application:
         if "total" not in checks.problems(data | {"rounding": -options[0].value}):
             self.fields["rounding"] = self._offer("rounding", Option(-options[0].value))
 
+    def _yield_to_sound_sums(self) -> None:
+        """A label may have named a sum by chance. The reader's sums stand if they are sure, and alone add up."""
+        own = {name: self.own[name] for name in SUMS if name in self.own}
+        if "subtotal" in own and "total" in checks.problems(self._data()):
+            whole = all(own[name].value for name in ("subtotal", "tax", "total"))
+            sure = whole and not any(each.flagged for each in own.values())
+            if sure and self.fields["total"].value == own["total"].value:
+                self.fields |= own
+
     def _table(self, name: str, finding: Finding) -> FieldReading:
         own, rows = self.own[name], self._written(name, finding.value)
         if not rows:
@@ -228,6 +250,10 @@ class Application:
         name = "line_items"
         own, known = self.own[name], self._table(name, self.fitting.lines.finding())
         data = self._data()
+        if not known.value and self._lists_nothing():
+            return self._offer(name, Option([]))
+        if without := self._without_asides(known, data):
+            return without
         known_fails, own_fails = (name in checks.problems(data | {name: each.value}) for each in (known, own))
         if known is own or (known_fails and own.value and not own_fails):
             # The reader's table stands, and is as sure as its sums if a person has confirmed one before.
@@ -238,6 +264,28 @@ class Application:
             return known
         different = "The layout's template and the reader find different lines."
         return self._confirmed(own) if agreed else flag(known, different)
+
+    def _lists_nothing(self) -> bool:
+        """A person has confirmed that this layout has no lines, and no amount here stands beside new words."""
+        sheet = self.fitting.sheet
+        priced = (
+            line for line in sheet.lines if any(each.number.money for each in sheet.numbers[line.index])
+        )
+        return "line_items" in self.template.rules and all(
+            skeleton(line.text) in self.template.wording for line in priced
+        )
+
+    def _without_asides(self, table: FieldReading, data: dict[str, Any]) -> FieldReading | None:
+        """Rows that were no rows on a reviewed document are left out, if only then the rest adds up."""
+        name = "line_items"
+        kept = [
+            (row, cells)
+            for row, cells in zip(table.value, table.cells, strict=False)
+            if skeleton(row["description"] or "") not in self.template.asides
+        ]
+        rest = replace(table, value=[row for row, _ in kept], cells=[cells for _, cells in kept])
+        fails, rest_fails = (name in checks.problems(data | {name: each.value}) for each in (table, rest))
+        return self._confirmed(rest) if kept and fails and not rest_fails else None
 
     def _confirmed(self, own: FieldReading) -> FieldReading:
         if set(own.reasons if own.signals.get("doubted") else ()) - set(

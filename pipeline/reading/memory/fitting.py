@@ -125,7 +125,7 @@ class Fitting:
 
 def _is_value(kind: str, slot: Slot) -> bool:
     if kind == "amount":
-        return bool(slot.printed.money)
+        return bool(slot.printed.money and slot.printed.value)
     span = slot.span
     shaped = kind == "date" or bool(CODE.fullmatch(span.text) and not AMOUNT.search(span.text))
     return shaped and not span.after.strip(" .")

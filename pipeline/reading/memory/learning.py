@@ -45,6 +45,7 @@ def learn(
         if tables.same_rows(page.lines_under(each).finding().value, values["line_items"])
     )
     template.columns = _columns(earlier.columns, next(right, {}))
+    template.asides = _joined(earlier.asides, tables.asides(page.sheet, placed))
     template.accounts = _joined(earlier.accounts, page.accounts)
     template.currency_marks = sorted(page.currency_marks)
     _note_mistakes(template, page, values, unaided, earlier)
@@ -75,7 +76,9 @@ def _day_first(page: Fitting, values: Json, before: bool | None) -> bool | None:
 
 def _rule(page: Fitting, name: str, value: Any, before: Rule | None, table: set[int]) -> Rule | None:
     kind = page.properties[name]["x-kind"]
-    if name == "line_items" or (name == "settlement" and value == "paid"):
+    if name == "line_items":
+        return None if value else Rule()
+    if name == "settlement" and value == "paid":
         # That one invoice was paid says nothing about the next.
         return None
     if kind in CHOICES:
@@ -98,6 +101,8 @@ def _rule(page: Fitting, name: str, value: Any, before: Rule | None, table: set[
 
 def _constant(page: Fitting, name: str, value: str) -> Rule | None:
     spans = list(recognition.printing(page.phrases, value))
+    if not spans and page.sheet.ocr and name == "buyer_name":
+        spans = recognition.misprinting(page.phrases, value)
     if not spans:
         # A name may stand only in a logo. Nothing else is supplied unless it is printed.
         return Rule(usual=value) if name in ISSUER_NAMES else None
@@ -116,7 +121,8 @@ def _constant(page: Fitting, name: str, value: str) -> Rule | None:
 
 def _identify(template: Template, page: Fitting, earlier: Template) -> bool:
     issuer, tax_id = recognition.issuer_rule(template), template.rules.get(TAX_ID, Rule()).usual
-    marks: list[Span] = [each.phrase for each in recognition.printing(page.phrases, tax_id or "")]
+    printed = recognition.printing(page.phrases, tax_id or "")
+    marks: list[Span] = [mark for each in printed for mark in (each, each.phrase)]
     if issuer.phrase and not tax_id:
         marks = [each for each in page.phrases if squeeze(each.text) == issuer.phrase]
     keys = recognition.keys_in(marks)

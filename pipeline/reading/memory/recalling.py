@@ -5,23 +5,24 @@ from dataclasses import replace
 from pipeline.reading.interpreter import interpret
 from pipeline.reading.layout.lines import lines_of
 from pipeline.reading.memory import recognition
-from pipeline.reading.memory.applying import Application, flag
-from pipeline.reading.memory.fitting import Fitting
+from pipeline.reading.memory.applying import CONFIDENCE, Application, flag
+from pipeline.reading.memory.fitting import Fitting, dismissal
 from pipeline.reading.memory.slots import skeleton
-from pipeline.reading.memory.template import Recall
+from pipeline.reading.memory.template import TAX_ID, Recall, Rule, Template
 from pipeline.reading.page import Page
 from pipeline.reading.results import Hints, Reading
+from pipeline.reading.values.folding import squeeze
 
 
-def candidates(pages: list[Page], recall: Recall) -> list[Fitting]:
-    """The templates of whoever issued these pages."""
+def candidates(pages: list[Page], recall: Recall) -> tuple[list[Fitting], list[Template]]:
+    """The templates of whoever issued these pages, and all those that have a key printed there."""
     phrases = recognition.phrases_of(lines_of(pages))
-    found = recall(recognition.keys_in(phrases))
-    return [Fitting(each, pages) for each in found if recognition.is_theirs(each, phrases)]
+    named = list(recall(recognition.keys_in(phrases)))
+    return [Fitting(each, pages) for each in named if recognition.is_theirs(each, phrases)], named
 
 
 def with_memory(pages: list[Page], unaided: Reading, hints: Hints) -> Reading:
-    theirs = candidates(pages, hints.recall) if hints.recall else []
+    theirs, named = candidates(pages, hints.recall) if hints.recall else ([], [])
     same_type = [each for each in theirs if each.template.document_type == unaided.document_type]
     if fitting := next((each for each in same_type if not each.misfit), None):
         return _apply(fitting, unaided)
@@ -29,7 +30,24 @@ def with_memory(pages: list[Page], unaided: Reading, hints: Hints) -> Reading:
         template = fitting.template
         if unaided.document_type in template.overruled.get("document_type", ()) and not fitting.misfit:
             return _retyped(fitting, interpret(pages, replace(hints, document_type=template.document_type)))
-    return _distrust(same_type[0], unaided) if same_type else unaided
+    reading = _with_confirmed_tax_id(unaided, named)
+    return _distrust(same_type[0], reading) if same_type else reading
+
+
+def _with_confirmed_tax_id(unaided: Reading, named: list[Template]) -> Reading:
+    """A doubt that a person has dismissed about this very number of this issuer is settled in every layout."""
+    tax_id, name = unaided.fields.get(TAX_ID), unaided.fields.get("vendor_name")
+    if not tax_id or not name or not tax_id.flagged or name.flagged or not tax_id.value or not name.value:
+        return unaided
+    for template in named:
+        known = template.rules.get(TAX_ID, Rule()).usual, recognition.issuer_rule(template).usual
+        same = [squeeze(each or "") for each in known] == [squeeze(tax_id.value), squeeze(name.value)]
+        if same and all(dismissal(TAX_ID, each) in template.dismissed for each in tax_id.reasons):
+            sure = replace(
+                tax_id, confidence=CONFIDENCE, flagged=False, reasons=[], signals={"remembered": 1.0}
+            )
+            return replace(unaided, fields=unaided.fields | {TAX_ID: sure})
+    return unaided
 
 
 def _apply(fitting: Fitting, unaided: Reading) -> Reading:

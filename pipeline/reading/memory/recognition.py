@@ -45,6 +45,13 @@ def printing(phrases: list[Span], value: str) -> Iterator[Span]:
                 yield phrase.part(*match.span())
 
 
+def misprinting(phrases: list[Span], value: str) -> list[Span]:
+    """The phrases that are a value with one character misread, as OCR will misread it again."""
+    wanted = squeeze(value)
+    alike = (each for each in phrases if len(squeeze(each.text)) == len(wanted))
+    return [each for each in alike if sum(map(str.__ne__, squeeze(each.text), wanted)) == 1]
+
+
 def words_over(phrases: list[Span], phrase: Span) -> str:
     above = [
         each
@@ -57,15 +64,17 @@ def words_over(phrases: list[Span], phrase: Span) -> str:
 
 
 def in_place(phrases: list[Span], rule: Rule, *, misread: bool = False) -> Span | None:
-    """The phrase that prints a rule's usual value where it always stood."""
+    """The phrase that prints a rule's usual value where it always stood, or under the caption that it had."""
     for phrase in phrases:
-        if _within(phrase, rule, NEAR):
-            text = squeeze(phrase.text)
-            same = text == rule.phrase or (
-                misread and SequenceMatcher(None, text, rule.phrase).ratio() >= MISREAD
-            )
-            if same and (_within(phrase, rule, UNMOVED) or words_over(phrases, phrase) == rule.over):
-                return phrase
+        text, near = squeeze(phrase.text), _within(phrase, rule, NEAR)
+        same = text == rule.phrase or (
+            misread and near and SequenceMatcher(None, text, rule.phrase).ratio() >= MISREAD
+        )
+        if same and (
+            _within(phrase, rule, UNMOVED)
+            or ((near or rule.over) and words_over(phrases, phrase) == rule.over)
+        ):
+            return phrase
     return None
 
 

@@ -28,7 +28,15 @@ def doubts(fitting: Fitting, fields: Fields, unaided: Fields) -> list[tuple[str,
     # Where the reader has never needed help it knows the layout's words, and is trusted on new ones as anywhere.
     helped = any(fitting.template.overruled.values())
     strangers = [each for each in _strangers(fitting, fields) if helped or unaided[each[0]].flagged]
-    return [*strangers, *_accounts(fitting, fields), *_sums(fitting, fields), *_table(fitting, fields)]
+    accounts = () if is_collected(unaided) else _accounts(fitting, fields)
+    return [*strangers, *accounts, *_sums(fitting, fields), *_table(fitting, fields)]
+
+
+def is_collected(unaided: Fields) -> bool:
+    """The reader is sure that the issuer debits the buyer, and that no account on the page is there to be paid."""
+    settlement, account = unaided["settlement"], unaided[ACCOUNT]
+    sure = not settlement.flagged and not account.flagged
+    return sure and (settlement.value, account.value) == ("direct_debit", None)
 
 
 def _strangers(fitting: Fitting, fields: Fields) -> Doubts:

@@ -22,6 +22,8 @@ TOKEN = re.compile(r"[^\s:#(),;·|]+")
 MASKED = re.compile(r"\*|[^\s:#(),;·|*]*\d[^\s:#(),;·|*]*|[^\W\d_]+")
 LABEL_WORDS = 4
 GRID = 40
+BESIDE = ("after", "right")
+"""A longer value or another scan narrows the gap to the label, and turns one of these into the other."""
 
 
 class Slot(NamedTuple):
@@ -54,10 +56,14 @@ class Slots:
 
     def named(self, kind: str, anchor: Anchor) -> list[Slot]:
         index, label = self.index(kind), anchor.label
-        if self.sheet.ocr and anchor.way != "place" and anchor[:3] not in index:
-            near = [each for way, each, skip in index if (way, skip) == (anchor.way, anchor.skip)]
+        ways = (anchor.way, *BESIDE) if anchor.way in BESIDE else (anchor.way,)
+        if self.sheet.ocr and anchor.way != "place":
+            near = [each for way, each, skip in index if way in ways and skip == anchor.skip]
             label = next(iter(get_close_matches(label, near, 1, 0.85)), label)
-        return index.get((anchor.way, label, anchor.skip), [])
+        return next(filter(None, (index.get((way, label, anchor.skip)) for way in ways)), [])
+
+    def precedes_a_figure(self, label: str) -> bool:
+        return any(f" {label} {ANY}" in " " + " ".join(self.tokens(line.whole())) for line in self.sheet.ends)
 
     def index(self, kind: str) -> dict[Key, list[Slot]]:
         return self._dates if kind == "date" else self._amounts if kind == "amount" else self._words

@@ -128,6 +128,18 @@ def row_lines(sheet: Sheet, rows: list[Json]) -> list[tuple[Json, Line]]:
     return found
 
 
+def asides(sheet: Sheet, placed: list[tuple[Json, Line]]) -> set[str]:
+    """The words that open each line between the decided rows that has an amount and is none of them."""
+    rows = {line.index for _, line in placed}
+    between = sheet.lines[min(rows, default=0) : max(rows, default=0)]
+    priced = (
+        line
+        for line in between
+        if line.index not in rows and any(each.number.money for each in sheet.numbers[line.index])
+    )
+    return {skeleton(line.phrases[0].text) for line in priced} - {""}
+
+
 def learn_columns(sheet: Sheet, placed: list[tuple[Json, Line]]) -> Iterator[dict[str, str]]:
     """For each line above the first row that could be the heading: what stands under its phrases."""
     if all(price == quantity is not None for _, price, quantity in numbers_of([row for row, _ in placed])):

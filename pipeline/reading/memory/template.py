@@ -52,6 +52,8 @@ class Template:
     """A field with no rule is left to the reader."""
     columns: dict[str, str] = field(default_factory=dict)
     """What the column under each heading holds."""
+    asides: list[str] = field(default_factory=list)
+    """The words of lines among the rows that have an amount and are no row, as a levy included in a price."""
     day_first: bool | None = None
     decimal_mark: str | None = None
     keys: list[str] = field(default_factory=list)

@@ -249,3 +249,78 @@ def test_new_columns_for_quantity_and_price_are_not_dropped_unseen():
         NEXT, lines=[Line("Audit", 1, "80.00", unit="day"), Line("Travel", 1, "14.00", discount_percent=5)]
     )
     assert "line_items" not in wrong(read(paper, template, layout=layout), paper, layout)
+
+
+def read_words(words, template, paper=NEXT, **changes):
+    """Reads the paper after `words` has changed what its one page prints."""
+    (page,) = pages_of(paper)
+    pages = [replace(page, words=words(page.words), **changes)]
+    return with_memory(pages, interpret(pages, Hints()), recalling(template))
+
+
+def test_a_value_is_found_when_the_gap_to_its_label_closes(template):
+    def close_up(words):
+        at = next(n for n, each in enumerate(words) if each.text == "PO-7113")
+        label = max((w for w in words if w.y0 == words[at].y0 and w.x1 < words[at].x0), key=lambda w: w.x1)
+        moved = words[at]._replace(x0=label.x1 + 2, x1=label.x1 + 40)
+        return [*words[:at], moved, *words[at + 1 :]]
+
+    assert template.rules["order_number"].anchors[0].way == "right"
+    field = read_words(close_up, template).fields["order_number"]
+    assert (field.value, field.flagged) == ("PO-7113", False)
+
+
+def test_a_value_that_cannot_be_read_beside_its_label_is_not_taken_for_absent():
+    layout = replace(ODD, notation=Notation(dates="MM/dd/yyyy"))
+    (page,) = pages_of(NEXT, layout)
+    words = [each._replace(text="05/2O/2O26") if each.text == "05/20/2026" else each for each in page.words]
+    pages = [replace(page, words=words)]
+    reading = with_memory(pages, interpret(pages, Hints()), recalling(taught(layout=layout)))
+    assert (reading.layout, reading.fields["due_date"].flagged) == ("layout", True)
+
+
+def test_a_confirmed_tax_id_with_false_check_digits_holds_in_that_suppliers_other_layouts_only():
+    sample = replace(SUPPLIER, tax_id="GB123456789")
+    template, other = taught(replace(FIRST, supplier=sample), Layout()), Layout(seed=9)
+    template.rules["vendor_name"] = replace(template.rules["vendor_name"], place=(0.9, 0.9), over="")
+
+    def is_asked(supplier, *templates):
+        return "vendor_tax_id" in flagged(read(replace(NEXT, supplier=supplier), *templates, layout=other))
+
+    assert is_asked(sample)
+    assert not is_asked(sample, template)
+    assert is_asked(replace(sample, name="Birch Cartons Ltd"), template)
+    assert is_asked(replace(sample, tax_id="GB123456788"), template)
+
+
+def test_a_line_that_was_no_row_before_is_left_out_only_if_the_rest_then_adds_up(template):
+    levy = Line("Included levy", 1, "4.20")
+    knowing = replace(template, asides=["included levy"])
+    charged = replace(NEXT, lines=[*NEXT.lines, levy])
+    assert len(read(charged, knowing).fields["line_items"].value) == 4
+    sums = {"103.10": "98.90", "20.62": "19.78", "123.72": "118.68"}
+
+    def included(words):
+        return [each._replace(text=sums.get(each.text.lstrip("£"), each.text)) for each in words]
+
+    assert "line_items" in flagged(read_words(included, template, charged))
+    field = read_words(included, knowing, charged).fields["line_items"]
+    assert (len(field.value), field.flagged) == (3, False)
+
+
+def test_a_layout_confirmed_to_have_no_lines_is_asked_again_only_beside_a_new_amount():
+    def without_rows(paper):
+        (page,) = pages_of(paper)
+        names = {line.description.split()[0] for line in paper.lines}
+        rows = {round(each.y1) for each in page.words if each.text in names}
+        return [replace(page, words=[each for each in page.words if round(each.y1) not in rows])]
+
+    pages = without_rows(FIRST)
+    own = interpret(pages, Hints())
+    values = {name: each.value for name, each in own.fields.items()}
+    values |= corrections(values, render(FIRST, ODD).expected) | {"line_items": []}
+    hints = recalling(learn(pages, values, own))
+    for notes, is_asked in (((), False), (("Crate hire 14.50",), True)):
+        pages = without_rows(replace(NEXT, notes=notes))
+        field = with_memory(pages, interpret(pages, Hints()), hints).fields["line_items"]
+        assert (field.value, field.flagged) == ([], is_asked)
