@@ -2,7 +2,6 @@ from dataclasses import replace
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from aradus.outbox.models import Dispatch
 from aradus.tenancy.actors import Role
 from pipeline.learning import teaching, templates
 from pipeline.learning.editing import TemplateForm
@@ -88,7 +87,7 @@ def test_two_reviews_at_once_teach_one_layout(office, monkeypatch):
     layout = replace(ODD, seed=9)
     monkeypatch.setattr(templates, "hold", lambda counterparty_id: None)
     assert (race(), Layout.objects.count()) == ([None, None], 3)
-    assert not Dispatch.objects.exclude(status="done").exists()
+    office.work()
 
 
 def posted(layout, **changes):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pipeline.reading.interpreter import interpret
 from pipeline.reading.layout.lines import lines_of
-from pipeline.reading.memory import recognition
+from pipeline.reading.memory import recognition, safeguards
 from pipeline.reading.memory.applying import CONFIDENCE, Application, flag
 from pipeline.reading.memory.fitting import Fitting, dismissal
 from pipeline.reading.memory.slots import skeleton
@@ -31,6 +31,10 @@ def with_memory(pages: list[Page], unaided: Reading, hints: Hints) -> Reading:
         if unaided.document_type in template.overruled.get("document_type", ()) and not fitting.misfit:
             return _retyped(fitting, interpret(pages, replace(hints, document_type=template.document_type)))
     reading = _with_confirmed_tax_id(unaided, named)
+    if hints.recall and safeguards.has_unknown_labels(reading.fields):
+        doubts = safeguards.unseen(Fitting(Template(reading.document_type), pages), reading.fields)
+        flagged = {name: flag(reading.fields[name], doubt) for name, doubt in doubts}
+        reading = replace(reading, fields=reading.fields | flagged)
     return _distrust(same_type[0], reading) if same_type else reading
 
 

@@ -20,6 +20,13 @@ MAY_APPEAR = {
     "code": ("order_number", "shipment_reference", "account_number", "payment_reference", ACCOUNT),
 }
 """The absent fields that are asked about when a value turns up under an unknown label."""
+ALSO_UNSEEN = {
+    "date": ("payment_terms",),
+    "amount": ("amount_due", "tax_lines"),
+    "code": ("vendor_tax_id", "buyer_tax_id", "buyer_name"),
+}
+USUALLY_LABELLED = ("invoice_number", "invoice_date", "due_date", "subtotal", "tax", "total")
+LEAST_UNLABELLED = 3
 
 
 def doubts(fitting: Fitting, fields: Fields, unaided: Fields) -> list[tuple[str, str]]:
@@ -30,6 +37,19 @@ def doubts(fitting: Fitting, fields: Fields, unaided: Fields) -> list[tuple[str,
     strangers = [each for each in _strangers(fitting, fields) if helped or unaided[each[0]].flagged]
     accounts = () if is_collected(unaided) else _accounts(fitting, fields)
     return [*strangers, *accounts, *_sums(fitting, fields), *_table(fitting, fields)]
+
+
+def unseen(fitting: Fitting, unaided: Fields) -> Doubts:
+    """For the first review of a layout. Reviewers look at what is flagged, and the rest is learned as absent."""
+    for kind, names in MAY_APPEAR.items():
+        if stranger := fitting.stranger(kind, _table_lines(fitting, unaided["line_items"])):
+            absent = (name for name in (*names, *ALSO_UNSEEN[kind]) if not unaided[name].value)
+            yield from ((name, f"Unknown labels, as in “{stranger}”, could name it.") for name in absent)
+
+
+def has_unknown_labels(unaided: Fields) -> bool:
+    unsure = (unaided[name] for name in USUALLY_LABELLED if name in unaided and unaided[name].flagged)
+    return sum(not each.signals.get("labelled") for each in unsure) >= LEAST_UNLABELLED
 
 
 def is_collected(unaided: Fields) -> bool:

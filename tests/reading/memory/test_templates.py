@@ -324,3 +324,22 @@ def test_a_layout_confirmed_to_have_no_lines_is_asked_again_only_beside_a_new_am
         pages = without_rows(replace(NEXT, notes=notes))
         field = with_memory(pages, interpret(pages, Hints()), hints).fields["line_items"]
         assert (field.value, field.flagged) == ([], is_asked)
+
+
+def test_a_reviewer_who_looks_only_at_flagged_fields_teaches_those_under_unknown_labels_too():
+    first, later = (replace(each, account_number="18511") for each in (FIRST, NEXT))
+    shown = read(first).fields
+    values = {name: each.value for name, each in shown.items()}
+    typed = corrections(values, render(first, ODD).expected)
+    values |= {name: value for name, value in typed.items() if shown[name].flagged}
+    pages = pages_of(first)
+    reading = read(later, learn(pages, values, interpret(pages, Hints())))
+    assert (flagged(reading), wrong(reading, later)) == (set(), {})
+    assert "shipment_reference" not in flagged(read(FIRST, layout=Layout()))
+
+
+def test_the_buyers_account_on_a_direct_debit_is_not_taken_for_the_issuers():
+    note = f"Direct debit from your account {OTHER_ACCOUNT}"
+    paper = replace(NEXT, supplier=replace(SUPPLIER, bank_account=None), settlement=None, notes=(note,))
+    field = read(paper, taught(layout=Layout()), layout=Layout()).fields["bank_account"]
+    assert (field.value, field.flagged) == (None, False)
