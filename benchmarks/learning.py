@@ -1,6 +1,7 @@
 """What one review teaches, through the real pipeline on a private database, and what learning costs.
 
 python -m benchmarks.learning [--suppliers 50] [--length 6] [--seed 11] [--known-labels] [--scans 0]
+    [--photos 0] [--only-flagged]
 python -m benchmarks.learning --cases FOLDER [--part tune]
 python -m benchmarks.learning --speed
 """
@@ -57,13 +58,13 @@ def unaided(content: bytes, gold: dict) -> tuple[list[str], list[str]]:
     return list(fields.keys() - accepted.keys()), list(series.corrections(accepted, gold))
 
 
-def measure(all_series: Iterable[list[tuple]]) -> None:
+def measure(all_series: Iterable[list[tuple]], *, only_flagged: bool) -> None:
     taught = Office()
     results = {"the reader alone": [], "after one review": []}
     for number, files in enumerate(all_series):
         results["the reader alone"] += [unaided(content, gold) for content, gold in files[1:]]
         with taught.entered():
-            judged = series.follow(taught, files)
+            judged = series.follow(taught, files, only_flagged=only_flagged)
         results["after one review"] += judged
         for at, (flagged, wrong) in enumerate(judged, 1):
             if flagged or wrong:
@@ -143,6 +144,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=11)
     parser.add_argument("--known-labels", action="store_true")
     parser.add_argument("--scans", type=float, default=0)
+    parser.add_argument("--photos", type=float, default=0)
+    parser.add_argument("--only-flagged", action="store_true", help="the reviewer looks at nothing else")
     parser.add_argument("--cases", type=Path)
     parser.add_argument("--part", choices=["tune", "check"])
     parser.add_argument("--speed", action="store_true")
@@ -151,10 +154,15 @@ def main() -> None:
         if options.speed:
             speed()
         elif options.cases:
-            measure(labelled_series(options.cases, options.part))
+            measure(labelled_series(options.cases, options.part), only_flagged=options.only_flagged)
         else:
-            recipe = {"made_up_labels": not options.known_labels, "scans": options.scans}
-            measure(series.generated(options.suppliers, options.length, options.seed, **recipe))
+            recipe = {
+                "made_up_labels": not options.known_labels,
+                "scans": options.scans,
+                "photos": options.photos,
+            }
+            generated = series.generated(options.suppliers, options.length, options.seed, **recipe)
+            measure(generated, only_flagged=options.only_flagged)
 
 
 if __name__ == "__main__":

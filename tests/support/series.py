@@ -48,10 +48,12 @@ def judge(item, expected):
     return Case(item).flagged, list(corrections(accepted, expected))
 
 
-def follow(office, files):
+def follow(office, files, *, only_flagged=False):
     """Reviews the first of (content, expected) pairs, and judges the others, of which nobody reviews any."""
     (content, expected), *later = files
-    review(office, office.take_in(content), expected)
+    first = office.take_in(content)
+    seen = {"document_type", *Case(first).flagged} if only_flagged else expected
+    review(office, first, {name: each for name, each in expected.items() if name in seen})
     return [judge(office.take_in(content), expected) for content, expected in later]
 
 
