@@ -70,5 +70,6 @@ def test_a_reviewer_corrects_a_lines_product_from_the_document(office, page):
     page.keyboard.press("Enter")
     page.get_by_label("Stretch film").check()
     page.get_by_role("button", name="Save").click()
+    page.get_by_text("Matched parties and products").click()
     expect(page.locator("#matches")).to_contain_text("Stretch film")
     assert Alias.objects.filter(product=film, counterparty=supplier, text="Pallet wrap, clear")
