@@ -42,7 +42,9 @@ def show(request: HttpRequest, bill: Bill) -> HttpResponse:
         and any(each.settlement in ledger.SETTLED for each in versions.get(bill.head, [])),
         approvals=ledger.approvals(bill, asked),
         known_accounts=identity.bank_accounts(bill.counterparty),
-        open_credit=queries.peers(bill).filter(balance__lt=0)[:5] if bill.balance > 0 else [],
+        open_credit=queries.peers(bill).filter(balance__lt=0).order_by("balance")[:5]
+        if bill.balance > 0
+        else [],
         instalments=balance.open_instalments(bill.schedule, bill.balance),
         adjustments=bill.adjustments.select_related("adjusted_revision").order_by("id"),
         payments=payments,
