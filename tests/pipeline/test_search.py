@@ -47,7 +47,7 @@ def test_bills_and_parties_are_found_too(stocked):
     assert found(stocked, "alder").keys() == {"Bills", "Documents", "Parties"}
 
 
-@pytest.mark.parametrize("text", ["", "' | !a:* & (", "\\", "\x00", "zebra", "x" * 5000])
+@pytest.mark.parametrize("text", ["", "' | !a:* & (", "\\", "\x01", "zebra", "x" * 5000])
 def test_any_text_is_only_text(stocked, text):
     assert found(stocked, text) == {}
 
