@@ -57,8 +57,8 @@ class Row:
     @property
     def says_total(self) -> bool:
         """Under a single row, the row of totals multiplies as well."""
-        first, *others = self.texts.get("description") or [None]
-        return bool(first and not others and TOTALS & vocabulary.lexicon("sums").concepts_of(first.folded))
+        words = self.texts.get("description", [])
+        return len(words) == 1 and bool(TOTALS & vocabulary.lexicon("sums").concepts_of(words[0].folded))
 
     def find_factors(self, others: list[PrintedNumber]) -> None:
         """Takes a quantity and a price from the row's text, as in "2 x 5.90", when they give its amount."""

@@ -104,14 +104,11 @@ def _whole_cell(sheet: Sheet, span: Span) -> Span | None:
     """What fills the cell of a number's label is that number, whatever its spaces and marks: "INV - 12 / A"."""
     if not IN_CAPITALS.fullmatch(span.text) or not any(map(str.isdigit, span.text)) or span.after.strip(" ."):
         return None
-    others = (*sheet.dates[span.line.index], *sheet.labels[span.line.index])
-    if any(span.start < each.span.start < span.end and len(each.span.text) > 3 for each in others):
+    dates = [each.span for each in sheet.dates[span.line.index]]
+    others = (*dates, *(each.span for each in sheet.labels[span.line.index]))
+    if any(span.start < each.start < span.end and len(each.text) > 3 for each in others):
         return None
-    return (
-        None
-        if " " in span.text and any(span.holds(each.span) for each in sheet.dates[span.line.index])
-        else span
-    )
+    return None if " " in span.text and any(map(span.holds, dates)) else span
 
 
 def _is_prefix(sheet: Sheet, word: Span, named: bool) -> bool:
