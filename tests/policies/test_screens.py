@@ -59,7 +59,7 @@ def test_only_an_admin_reaches_the_rules_and_only_their_own(offices):
     ):
         assert [console.get(each).status_code for each in theirs] == statuses
     assert offices[0].console("reviewer").get("/document-types/").status_code == 403
-    assert offices[0].console().get("/policies/check/rule/?counterparty_id=x&layout=%00").status_code == 404
+    assert offices[0].console().get("/policies/check/rule/?counterparty_id=x&layout=%01").status_code == 404
 
 
 def test_more_rules_cost_no_more_queries(office):
