@@ -4,12 +4,11 @@ from typing import Any
 
 from django import forms
 
-from aradus.tenancy.context import current_organization_id
-from aradus.tenancy.models import Membership
+from aradus.tenancy import members as tenancy
 
 
 def members() -> list[tuple[str, str]]:
-    ours = Membership.objects.filter(organization=current_organization_id()).select_related("user")
+    ours = tenancy.members()
     return [(str(each.user_id), each.user.name) for each in ours.order_by("user__name")]
 
 

@@ -5,8 +5,7 @@ from uuid import UUID
 
 from django.db.models import prefetch_related_objects
 
-from aradus.tenancy.context import current_organization_id
-from aradus.tenancy.models import Membership
+from aradus.tenancy.members import members
 from identity import aliases, index, queries, ranking, spelling
 from identity.models import Contact, Kind, Party, PartyRole
 from identity.resolution.order import Candidate, Resolution, Sender, Setting, exactly, in_order, similarly
@@ -40,8 +39,7 @@ def resolve(
 def party_of(sender: Sender) -> Party | None:
     """None for anyone who passes on other companies' documents."""
     address = sender.address.strip().lower()
-    members = Membership.objects.filter(organization=current_organization_id())
-    if not sender.authenticated or members.filter(user__email__iexact=address).exists():
+    if not sender.authenticated or members().filter(user__email__iexact=address).exists():
         return None
     contacts = Contact.objects.filter(email=address).exclude(email="").select_related("party")
     match [each.party for each in contacts]:

@@ -5,8 +5,8 @@ from uuid import UUID
 
 from aradus.policies.types import Options
 from aradus.records import audit
+from aradus.tenancy import members
 from aradus.tenancy.actors import POLICY, Right
-from aradus.tenancy.models import Membership
 from pipeline.inbox import operations as inbox
 from pipeline.runs.case import Case
 
@@ -27,7 +27,7 @@ def route(case: Case) -> None:
     given_to = list(audit.history(item.id).filter(action=ROUTED).values_list("after", flat=True))
     if user_id in given_to or (item.assignee_id and [str(item.assignee_id)] != given_to[-1:]):
         return
-    member = Membership.objects.filter(organization=item.organization_id, user=UUID(user_id)).first()
+    member = members.members().filter(user=UUID(user_id)).first()
     if member and member.actor.may(Right.REVIEW):
         inbox.update(item, assignee=member.user)
         audit.record(POLICY, ROUTED, f"gave it to {member.user.name}", about=item.id, after=user_id)
