@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
+from django.core.files.storage import default_storage
 from django.db import connection
 
 # Forking shares the loaded code, which saves both start-up time and memory.
@@ -19,7 +20,10 @@ class Child:
         self._body = body
 
     def start(self) -> None:
+        # Open sockets would be shared by every process that is forked, and their answers mixed up.
         connection.close()
+        if s3 := getattr(default_storage, "connection", None):
+            s3.meta.client.close()
         self._process = FORK.Process(target=self._run, name=self.name)
         self._process.start()
 

@@ -4,18 +4,42 @@ import multiprocessing
 import os
 import time
 from typing import Any
+from uuid import uuid4
 
-from django.db import transaction
+from django.utils import timezone
+from django_q.brokers.orm import ORM
 from django_q.cluster import Cluster
 from django_q.conf import Conf
 from django_q.signals import post_execute_in_worker, pre_execute
-from django_q.tasks import async_task
+from django_q.signing import SignedPackage
 
 from aradus.outbox.models import Queue
 
 TIME_OUT: dict[str, int] = {Queue.FAST: 120, Queue.SLOW: 3600, Queue.OUTSIDE: 3600}
 STALLED_AFTER = 12
-"""Seconds for which an idle cluster may ignore the tasks that the supervisor keeps sending it."""
+"""Seconds for which an idle cluster may leave its chores undone."""
+PING = {"aradus.runtime.clusters.ping": 2}
+UPKEEP = {"aradus.outbox.worker.sweep": 2, "aradus.outbox.clock.tick_everywhere": 60}
+
+
+class Broker(ORM):
+    """Hands its own cluster chores, each every so many seconds, between the tasks from the database.
+
+    They stay out of the shared queue, where another machine would take them and leave this one looking dead.
+    """
+
+    def __init__(self, queue: Queue) -> None:
+        super().__init__(queue.value)
+        self._every = UPKEEP if queue == Queue.FAST else PING
+        self._due = dict.fromkeys(self._every, 0.0)
+
+    def dequeue(self) -> list[tuple[int | None, str]] | None:
+        for function, due in self._due.items():
+            if time.monotonic() >= due:
+                self._due[function] = time.monotonic() + self._every[function]
+                task = {"id": uuid4().hex, "name": "chore", "func": function, "args": (), "kwargs": {}}
+                return [(None, SignedPackage.dumps({**task, "started": timezone.now()}))]
+        return super().dequeue()
 
 
 class Workers:
@@ -44,20 +68,17 @@ class Workers:
         silence = time.monotonic() - max(self._born, self._started.value, self._finished.value)
         return silence > STALLED_AFTER + (TIME_OUT[self.queue] if self.busy else 0)
 
-    def send(self, function: str) -> None:
-        # In a transaction, because outside one the broker closes connections that it thinks are old.
-        with transaction.atomic():
-            async_task(function, cluster=self.queue.value)
-
     def run(self) -> None:
         """The body of the cluster's process."""
         if self.queue == Queue.SLOW:
             os.nice(10)
+        if self.queue != Queue.FAST:
+            Conf.POLL = 0.25
         Conf.CLUSTER_NAME, Conf.WORKERS = self.queue.value, self.count
         Conf.TIMEOUT, Conf.RETRY = TIME_OUT[self.queue], 4 * TIME_OUT[self.queue]
         pre_execute.connect(self._on_start)
         post_execute_in_worker.connect(self._on_finish)
-        Cluster().start()
+        Cluster(Broker(self.queue)).start()
 
     def _on_start(self, **signal: Any) -> None:
         self._started.value = time.monotonic()

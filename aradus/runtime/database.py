@@ -3,11 +3,12 @@
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 
 from django.conf import settings
 from django.db import OperationalError, ProgrammingError, connection
 
+from aradus import locks
 from aradus.errors import StartupError
 from aradus.runtime import catalog, schema
 from aradus.runtime.postgres import PrivatePostgres
@@ -61,10 +62,11 @@ def _require_matching_schema() -> None:
 
 
 def migrate_if_behind() -> None:
-    try:
-        if schema.is_current():
-            return
-    except ProgrammingError:
-        pass  # The first migration was cut short before the runtime role got its grants.
-    if subprocess.call([sys.executable, "-P", "-m", "aradus", "migrate", "--verbosity=0"], stdout=sys.stderr):
-        raise StartupError("The database could not be migrated.")
+    # Of machines that start together, one migrates and the others then find nothing to do.
+    with locks.waiting("start-up"):
+        with suppress(ProgrammingError):  # A first migration was cut short before this role got its grants.
+            if schema.is_current():
+                return
+        command = [sys.executable, "-P", "-m", "aradus", "migrate", "--verbosity=0"]
+        if subprocess.call(command, stdout=sys.stderr):
+            raise StartupError("The database could not be migrated.")

@@ -1,4 +1,4 @@
-import os
+import secrets
 import socket
 from datetime import timedelta
 
@@ -9,7 +9,8 @@ from django.views.decorators.http import require_safe
 
 from aradus.outbox.models import Heartbeat, Queue
 
-NODE = f"{socket.gethostname()}:{os.getpid()}"
+# Not the process id: containers may agree in both that and the host name.
+NODE = f"{socket.gethostname()}:{secrets.token_hex(4)}"
 FRESH = timedelta(seconds=8)
 
 
@@ -30,6 +31,6 @@ def healthz(request: HttpRequest) -> JsonResponse:
     except DatabaseError:
         return JsonResponse({"database": "down"}, status=503)
     queues = {queue: "up" if queue in working else "down" for queue in Queue.values}
-    return JsonResponse(
-        {"database": "up", "queues": queues}, status=200 if len(working) == len(Queue) else 503
-    )
+    # Uploads are safe with no worker, so a load balancer asks only about the web role.
+    is_up = len(working) == len(Queue) or request.GET.get("role") == "web"
+    return JsonResponse({"database": "up", "queues": queues}, status=200 if is_up else 503)

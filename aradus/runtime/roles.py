@@ -5,6 +5,9 @@ from typing import Any
 import psycopg
 from psycopg.sql import SQL, Identifier, Literal
 
+# A machine that loses power keeps its locks until the server notices: in a minute, and not in two hours.
+KEEP_ALIVE = ("tcp_keepalives_idle = 30", "tcp_keepalives_interval = 10", "tcp_keepalives_count = 3")
+
 
 def prepare(connection: psycopg.Connection[Any], name: str, passwords: dict[str, str] | None = None) -> bool:
     """Creates NAME, NAME_owner and NAME_runtime. False if the database was already there."""
@@ -22,6 +25,8 @@ def prepare(connection: psycopg.Connection[Any], name: str, passwords: dict[str,
                 Literal((passwords or {}).get(kind)),
             )
         )
+        for setting in KEEP_ALIVE:
+            connection.execute(SQL("ALTER ROLE {} SET {}").format(Identifier(role), SQL(setting)))
     connection.execute(
         SQL("CREATE DATABASE {} OWNER {} ENCODING 'UTF8' TEMPLATE template0").format(
             Identifier(name), Identifier(f"{name}_owner")

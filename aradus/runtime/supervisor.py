@@ -13,7 +13,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from aradus.errors import StartupError
-from aradus.outbox.models import Queue
+from aradus.outbox.models import Heartbeat, Queue
 from aradus.runtime import health
 from aradus.runtime.children import Child
 from aradus.runtime.clusters import Workers
@@ -23,25 +23,24 @@ from aradus.runtime.web import WebServer
 logger = logging.getLogger(__name__)
 
 ROUND_SECONDS = 2
-CLOCK_SECONDS = 60
 STOP_SECONDS = 6
 
 
 class Supervisor:
-    def __init__(self, listener: socket.socket, workers: int) -> None:
-        self._web = Child("web", WebServer(listener, processes=min(workers, 4)).run)
+    def __init__(self, listener: socket.socket | None, queues: list[Queue], workers: int) -> None:
+        self._web = [Child("web", WebServer(listener, processes=workers).run)] if listener else []
         self._clusters = {
             cluster: Child(f"{cluster.queue} queue", cluster.run)
-            for cluster in (Workers(queue, workers) for queue in Queue)
+            for cluster in (Workers(queue, workers) for queue in queues)
         }
         self._stopping = False
-        self._next_round = self._next_tick = 0.0
+        self._next_round = 0.0
 
     def run(self, on_ready: Callable[[], None]) -> None:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda *_: setattr(self, "_stopping", True))
         gc.freeze()  # Or the children's collectors would touch, and so copy, every shared page.
-        children = [self._web, *self._clusters.values()]
+        children = [*self._web, *self._clusters.values()]
         for child in children:
             child.start()
         try:
@@ -61,21 +60,16 @@ class Supervisor:
             time.sleep(0.1)
 
     def _round(self) -> None:
-        if not self._web.alive:
-            self._restart(self._web)
+        for child in self._web:
+            if not child.alive:
+                self._restart(child)
         try:
+            Heartbeat.objects.exists()  # Notices a lost database, also where no cluster beats.
             for cluster, child in self._clusters.items():
                 if not child.alive or cluster.stalled:
                     health.forget(cluster.queue)
                     cluster.reset()
                     self._restart(child)
-                if cluster.queue == Queue.FAST:
-                    cluster.send("aradus.outbox.worker.sweep")
-                elif not cluster.busy:
-                    cluster.send("aradus.runtime.clusters.ping")
-                if cluster.queue == Queue.FAST and time.monotonic() >= self._next_tick:
-                    cluster.send("aradus.outbox.clock.tick_everywhere")
-                    self._next_tick = time.monotonic() + CLOCK_SECONDS
             self._beat()
         except DatabaseError:
             self._recover_database()

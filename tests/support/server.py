@@ -36,7 +36,7 @@ class Server:
             line = self.process.stdout.readline()
             assert line, "aradus serve ended before it was ready"
             self.banner += line
-        self.url = re.search(r"http://127.0.0.1:\d+", self.banner)[0]
+        self.url = "".join(re.findall(r"http://127.0.0.1:\d+", self.banner)[:1])
 
     def __enter__(self):
         return self
