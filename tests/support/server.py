@@ -26,10 +26,10 @@ def eventually(probe, seconds=60):
 
 
 class Server:
-    def __init__(self, *arguments, port=0, **environment):
+    def __init__(self, *arguments, port=0, stderr=None, **environment):
         command = [*COMMAND, "serve", "--port", str(port), *arguments]
         self.process = subprocess.Popen(
-            command, env=os.environ | environment, stdout=subprocess.PIPE, text=True
+            command, env=os.environ | environment, stdout=subprocess.PIPE, stderr=stderr, text=True
         )
         self.banner = ""
         while "Ctrl-C" not in self.banner:
