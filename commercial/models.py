@@ -40,7 +40,7 @@ class Order(BusinessRecord):
     number_key = models.CharField(help_text="The number with case, spaces and punctuation folded.")
     series = models.PositiveSmallIntegerField(default=1, help_text="Counts the uses of one number.")
     state = models.CharField(choices=State, default=State.OPEN)
-    current = TenantKey("Revision", null=True, related_name="+", db_index=False)
+    current = TenantKey("Revision", null=True, related_name="+")
     is_pinned = models.BooleanField(
         default=False, help_text="The current revision was chosen against the ladder."
     )

@@ -35,6 +35,7 @@ class Delivery(Attributed):
         CHAT = "chat"
         PAPERLESS = "paperless"
         GENERATED = "generated"
+        LEGACY = "legacy", "Older system"
 
     artifact = TenantKey(Artifact, related_name="deliveries")
     channel = models.CharField(choices=Channel)

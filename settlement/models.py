@@ -69,7 +69,7 @@ class Bill(BusinessRecord):
     number_key = models.CharField()
     series = models.PositiveSmallIntegerField(default=1)
     merged_into = TenantKey("self", null=True, related_name="+", db_index=False)
-    current = TenantKey("Revision", null=True, related_name="+", db_index=False)
+    current = TenantKey("Revision", null=True, related_name="+")
     is_pinned = models.BooleanField(default=False, help_text="A person chose the current revision.")
 
     adjusts = TenantKey("self", null=True, related_name="adjustments", db_index=False)
@@ -135,6 +135,11 @@ class Bill(BusinessRecord):
                 condition=~Q(balance=ZERO),
             ),
             models.Index(name="bills_in_instalments", fields=["organization"], condition=~Q(schedule=[])),
+            # Without these, rolling back a migration would read every bill for each one that it deletes.
+            *(
+                models.Index(name=f"bills_by_{key}", fields=[key], condition=~Q((key, None)))
+                for key in ("merged_into", "adjusted_revision")
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -28,7 +28,8 @@ recurring = Registry[Recurring]()
 
 
 def tick_everywhere() -> None:
-    for organization_id in list(Organization.objects.values_list("id", flat=True)) if list(recurring) else ():
+    working = Organization.objects.filter(paused_at=None).values_list("id", flat=True)
+    for organization_id in list(working) if list(recurring) else ():
         with tenant(organization_id):
             tick()
 

@@ -1,6 +1,8 @@
 """Publishing. An event, its dispatches and their Django-Q tasks commit with the change that caused them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -33,13 +35,24 @@ class Subscriber:
 
 
 subscribers = Registry[Subscriber]()
+_is_muted = ContextVar("is_muted", default=False)
+
+
+@contextmanager
+def muted() -> Iterator[None]:
+    """For writing down the past, which is news to no subscriber."""
+    token = _is_muted.set(True)
+    try:
+        yield
+    finally:
+        _is_muted.reset(token)
 
 
 def emit(topic: str, **payload: Any) -> None:
     """The payload holds ids, never business text."""
     if not connection.in_atomic_block:
         raise RuntimeError("An event must commit with the change that it reports.")
-    dispatches = _store(topic, payload)
+    dispatches = [] if _is_muted.get() else _store(topic, payload)
     _push(each for each in dispatches if each.queue == Queue.FAST)
     for queue in sorted({each.queue for each in dispatches} - {Queue.FAST}):
         release(queue)

@@ -9,6 +9,7 @@ WITH_PENDING_WORK = """
 CREATE OR REPLACE FUNCTION organizations_with_pending_work() RETURNS SETOF uuid
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = public, pg_temp AS $$
     SELECT DISTINCT organization_id FROM aradus_dispatch WHERE status = 'pending'
+    EXCEPT SELECT id FROM aradus_organization WHERE paused_at IS NOT NULL
 $$
 """
 

@@ -28,7 +28,9 @@ KILLED = "The worker stopped or ran out of time while doing this."
 def run(organization_id: str, dispatch_id: str) -> None:
     """The one Django-Q task. A failure is stored on the dispatch, since Django-Q's tables have no tenant."""
     with tenant(organization_id), locks.attempt("dispatch", dispatch_id) as ours:
-        pending = Dispatch.objects.filter(id=dispatch_id, status=Dispatch.Status.PENDING)
+        pending = Dispatch.objects.filter(
+            id=dispatch_id, status=Dispatch.Status.PENDING, organization__paused_at=None
+        )
         if ours and (dispatch := pending.select_related("event").first()):
             _attempt(dispatch)
 

@@ -14,6 +14,7 @@ class Organization(models.Model):
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=200)
     created_at = models.DateTimeField(db_default=Now(), editable=False)
+    paused_at = models.DateTimeField(null=True, editable=False, help_text="Set during maintenance.")
 
     def __str__(self) -> str:
         return self.name

@@ -19,11 +19,13 @@ from pipeline.splitting import queries as splitting
 
 Json = dict[str, Any]
 
+KEPT_UNREAD = Q(status=WorkItem.Status.SUBMITTED, flagged=None)
+"""The files that came from an older system."""
 WITH_STATUS = {
     "failed": Q(failure__gt=""),
-    "queued": Q(failure="", flagged=None),
+    "queued": Q(failure="", flagged=None) & ~KEPT_UNREAD,
     "needs_review": Q(failure="", flagged__gt=0),
-    "done": Q(failure="", flagged=0),
+    "done": Q(failure="", flagged=0) | KEPT_UNREAD,
 }
 
 
@@ -34,14 +36,16 @@ def extractions() -> QuerySet[WorkItem]:
 def status(item: WorkItem) -> str:
     if item.failure:
         return "failed"
-    return "queued" if item.flagged is None else "needs_review" if item.flagged else "done"
+    if item.flagged is None and item.status != WorkItem.Status.SUBMITTED:
+        return "queued"
+    return "needs_review" if item.flagged else "done"
 
 
 def describe(request: Request | None, items: list[WorkItem]) -> list[Json]:
     read = [item for item in items if item.flagged is not None]
     runs = standing.of_runs(item.run_id for item in read if item.run_id)
     bound: dict[UUID, list[Json]] = defaultdict(list)
-    for binding in records.of_items(item.id for item in read):
+    for binding in records.of_items(item.id for item in items if status(item) != "queued"):
         record = {"type": binding.object_type.partition(".")[2], "id": binding.business_object_id}
         bound[binding.item_id].append(record | {"binding": binding.kind})
     parts = splitting.of_files(item for item in items if item.is_part)
@@ -64,7 +68,7 @@ def _result(item: WorkItem, standings: Standings | None) -> Json:
     if item.awaits_split:
         return publishing.without_reading(name, "needs_review")
     if standings is None or item.document is None:
-        return publishing.without_reading(name, "queued")
+        return publishing.without_reading(name, status(item))
     found, document = standing.fields(standings), item.document
     # The schema that it was read by names the organization's added fields, unless the caller asked for another.
     built_in = schemas.properties_for(document.document_type)

@@ -66,7 +66,7 @@ def versions_of(item: WorkItem) -> dict[str, Any]:
 
 def generated_at(document: Document) -> datetime | None:
     """When the issuer's program made the file. A scan or a bundle only says when it was scanned or joined."""
-    if document.artifact.mime != "application/pdf" or document.item.is_part:
+    if document.artifact.mime != "application/pdf" or document.item.is_part or not document.pages:
         return None
     content = files.original(document.artifact)
     with pages.MUPDF, pymupdf.open(stream=content) as file:

@@ -11,7 +11,7 @@ from django.db import transaction
 from aradus.errors import Refused
 from aradus.tenancy.commands import ChangingCommand
 from aradus.tenancy.models import Organization
-from pipeline.api.results import WITH_STATUS, extractions
+from pipeline.api.results import KEPT_UNREAD, WITH_STATUS, extractions
 from pipeline.inbox.models import WorkItem
 
 FILTERS = {
@@ -69,5 +69,5 @@ class BulkCommand(ChangingCommand):
         if options["status"]:
             items = items.filter(WITH_STATUS[options["status"]])
         if not options["ids"]:
-            items = items.filter(deleted_at=None, run__isnull=False)
+            items = items.filter(deleted_at=None, run__isnull=False).exclude(KEPT_UNREAD)
         return list(items.filter(**filters).order_by("id"))

@@ -67,6 +67,12 @@ def purge(*, actor: Actor, item_id: UUID, reason: str = "") -> Tombstone:
         raise Conflict(obstacle, code="kept")
     for keeper, record in _kept_records(item):
         keeper.prepare(record)
+    return remove(actor, item, reason)
+
+
+def remove(actor: Actor, item: WorkItem, reason: str) -> Tombstone:
+    """The caller holds the purging lock, and has found that nothing keeps the document."""
+    assert item.delivery is not None
     tombstone = Tombstone.objects.create(
         id=item.id,
         reason=printable(reason) or "the retention policy",

@@ -39,7 +39,9 @@ def show(request: HttpRequest, item: WorkItem) -> HttpResponse:
     if "HX-Request" in request.headers:
         return HttpResponse(headers={"HX-Refresh": "true"})
     if item.status in WORKING or not case.is_read:
-        return page(request, "pipeline/unread.html", item.title, item=item, history=audit.history(item.id))
+        bound = [record_url(each.business_object) for each in records.of_items([item.id])]
+        history = audit.history(item.id)
+        return page(request, "pipeline/unread.html", item.title, item=item, records=bound, history=history)
     return _render(request, case)
 
 

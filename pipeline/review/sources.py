@@ -36,7 +36,7 @@ def word_boxes(request: HttpRequest, item: WorkItem, document_id: UUID, number: 
 
 def _document(item: WorkItem, document_id: UUID, number: int) -> Document:
     document = get_object_or_404(item.generations.select_related("artifact"), id=document_id)
-    if not document.first_page <= number <= document.last_page:
+    if not (document.pages and document.first_page <= number <= document.last_page):
         raise Http404
     return document
 

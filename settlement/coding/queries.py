@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from aradus import money
+from aradus.tenancy.actors import ActorType
 from settlement import queries as bills
 from settlement.coding import parts, proposing
 from settlement.coding.models import Code, CodingRule, Split
@@ -33,7 +34,8 @@ def has_codes() -> bool:
 def to_code() -> QuerySet[Bill]:
     coded = Split.objects.filter(revision=OuterRef("current"), is_complete=True)
     booked = bills.live().exclude(state__in=NOT_BOOKED).exclude(doc_class=Bill.Class.PROFORMA)
-    return booked.filter(~Exists(coded))
+    booked_elsewhere = Q(current__actor_type=ActorType.IMPORT, current__posted_on__isnull=False)
+    return booked.filter(~Exists(coded)).exclude(booked_elsewhere)
 
 
 def splits_of(revision: Revision) -> dict[int, list[Split]]:

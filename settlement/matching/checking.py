@@ -66,7 +66,7 @@ def _lacks_order(bill: Bill, options: Options) -> bool:
 def refresh(bill: Bill, options: Options) -> list[Finding]:
     findings, examined, has_orders = examine(bill, options, lock=True)
     if has_orders:
-        _keep_matches(bill, examined)
+        keep_matches(bill, examined)
     differences = [said for each in findings for said in each.differences]
     waiting = [said for each in findings for said in each.waiting]
     match = Match.DIFFERS if differences else Match.WAITING if waiting else Match.MATCHED if findings else ""
@@ -89,7 +89,7 @@ def _shortened(notes: list[str]) -> list[str]:
     return notes[:MOST_NOTES] + [f"And {len(notes) - MOST_NOTES} more."] * (len(notes) > MOST_NOTES)
 
 
-def _keep_matches(bill: Bill, examined: Examined | None) -> None:
+def keep_matches(bill: Bill, examined: Examined | None) -> None:
     rows = [
         LineMatch(
             bill=each.billed.bill,
