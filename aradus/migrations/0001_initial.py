@@ -30,6 +30,10 @@ class Migration(migrations.Migration):
                         db_default=django.db.models.functions.datetime.Now(), editable=False
                     ),
                 ),
+                (
+                    "paused_at",
+                    models.DateTimeField(editable=False, help_text="Set during maintenance.", null=True),
+                ),
             ],
         ),
         migrations.CreateModel(

@@ -357,7 +357,6 @@ class Migration(migrations.Migration):
             name="current",
             field=aradus.tenancy.tables.TenantKey(
                 db_constraint=False,
-                db_index=False,
                 null=True,
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="+",

@@ -125,6 +125,7 @@ class Migration(migrations.Migration):
                             ("chat", "Chat"),
                             ("paperless", "Paperless"),
                             ("generated", "Generated"),
+                            ("legacy", "Older system"),
                         ]
                     ),
                 ),
@@ -203,6 +204,7 @@ class Migration(migrations.Migration):
                             ("chat", "Chat"),
                             ("paperless", "Paperless"),
                             ("generated", "Generated"),
+                            ("legacy", "Older system"),
                         ]
                     ),
                 ),

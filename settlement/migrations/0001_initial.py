@@ -345,6 +345,11 @@ class Migration(migrations.Migration):
                         fields=["organization"],
                         name="bills_in_instalments",
                     ),
+                    models.Index(
+                        condition=models.Q(("merged_into", None), _negated=True),
+                        fields=["merged_into"],
+                        name="bills_by_merged_into",
+                    ),
                 ],
                 "constraints": [
                     models.UniqueConstraint(
@@ -1233,7 +1238,6 @@ class Migration(migrations.Migration):
             name="current",
             field=aradus.tenancy.tables.TenantKey(
                 db_constraint=False,
-                db_index=False,
                 null=True,
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="+",
@@ -1478,6 +1482,14 @@ class Migration(migrations.Migration):
             model_name="line",
             constraint=models.UniqueConstraint(
                 fields=("revision", "position"), name="revision_numbers_its_lines"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(
+                condition=models.Q(("adjusted_revision", None), _negated=True),
+                fields=["adjusted_revision"],
+                name="bills_by_adjusted_revision",
             ),
         ),
     ]
