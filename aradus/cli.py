@@ -18,7 +18,7 @@ STANDALONE = {
 }
 WITHOUT_DATABASE = {"check", "diffsettings", "prepare_database", "spectacular"}
 AS_OWNER = {"backup", "restore", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
-UNCHECKED = {*AS_OWNER, "doctor"}
+UNCHECKED = {*AS_OWNER, "adopt", "doctor"}
 
 
 def main() -> None:

@@ -3,6 +3,7 @@ from aradus.imports.models import Import
 from aradus.outbox.models import Dispatch, Event, Heartbeat
 from aradus.policies.models import Policy, PolicySnapshot
 from aradus.records.models import AuditEvent, BusinessObject
+from aradus.runtime.models import Installation
 from aradus.tenancy.models import ApiToken, Invitation, Membership, Organization, SignInLink, User
 from aradus.webhooks.models import WebhookMessage
 
@@ -15,6 +16,7 @@ __all__ = [
     "Event",
     "Heartbeat",
     "Import",
+    "Installation",
     "Invitation",
     "Membership",
     "Organization",

@@ -14,6 +14,7 @@ import django_stubs_ext
 from aradus import __version__
 from aradus.console.theme import UNFOLD  # noqa: F401
 from aradus.errors import StartupError
+from aradus.runtime import logs
 from aradus.runtime.home import Home
 
 django_stubs_ext.monkeypatch()
@@ -57,6 +58,7 @@ INSTALLED_APPS = [
     "drf_spectacular",
 ]
 MIDDLEWARE = [
+    "aradus.runtime.probes.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -117,8 +119,17 @@ def _database(role: str) -> dict[str, Any]:
             "Migrating, backup and restore take the database's owner role: set DATABASE_OWNER_URL. "
             "`aradus prepare_database` creates both roles and prints both URLs."
         )
+    # Without these, a server that has lost power or moved is waited for for a quarter of an hour.
+    patience = {
+        "connect_timeout": 10,
+        "keepalives_idle": 30,
+        "keepalives_interval": 10,
+        "keepalives_count": 3,
+        "tcp_user_timeout": 60_000,
+    }
     return {
         **address,
+        "OPTIONS": {**({} if PRIVATE_DATABASE else patience), **address.get("OPTIONS", {})},
         "ENGINE": "django_rls.backends.postgresql",
         "CONN_MAX_AGE": 600,
         "CONN_HEALTH_CHECKS": True,
@@ -197,17 +208,5 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["aradus.api.problems.describe", "pipeline.api.schemas.describe"],
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "django.request": {"filters": ["not_healthz"]}},
-    "filters": {
-        "not_healthz": {
-            "()": "django.utils.log.CallbackFilter",
-            "callback": lambda record: "/healthz" not in record.args,
-        }
-    },
-}
+METRICS_TOKEN = os.environ.get("ARADUS_METRICS_TOKEN", "")
+LOGGING = logs.configuration(os.environ.get("ARADUS_LOG_LEVEL", "") or "warning")

@@ -7,11 +7,9 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from aradus.api import problems
 from aradus.connectors import webhooks
 from aradus.console import home, search
-from aradus.runtime.health import healthz
 from aradus.tenancy import views
 
 urlpatterns = [
-    path("healthz", healthz),
     path("home/", admin.site.admin_view(home.show), name="home"),
     path("search/", admin.site.admin_view(search.show), name="search"),
     path("sign-in/<str:secret>", views.sign_in, name="sign_in"),

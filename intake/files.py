@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 
 from aradus import locks
 from aradus.tenancy.context import current_organization_id
+from aradus.tenancy.tables import TenantModel
 from intake.models import Artifact, Rendition
 
 PURGING, BACKING_UP = "purging", "backing up"
@@ -70,7 +71,9 @@ def rendition(
 
 def irreplaceable() -> list[QuerySet[Any]]:
     """The rows, in any app, whose `storage_key` names a file that could not be made again."""
-    storing: list[Any] = [each for each in apps.get_models() if hasattr(each, "storage_key")]
+    storing: list[Any] = [
+        each for each in apps.get_models() if issubclass(each, TenantModel) and hasattr(each, "storage_key")
+    ]
     return [
         each.objects.filter(kind=Rendition.Kind.READING_COPY) if each is Rendition else each.objects.all()
         for each in storing

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import time
 from typing import Any
 from uuid import uuid4
@@ -18,6 +19,9 @@ from aradus.outbox.models import Queue
 TIME_OUT: dict[str, int] = {Queue.FAST: 120, Queue.SLOW: 3600, Queue.OUTSIDE: 3600}
 STALLED_AFTER = 12
 """Seconds for which an idle cluster may leave its chores undone."""
+FRAMES_AND_TYPES = re.compile(
+    r'^  File "[^"]+\.py", line \d+, in \S+$|^[\w.]+(?:Error|Exception)\b', re.MULTILINE
+)
 PING = {"aradus.runtime.clusters.ping": 2}
 UPKEEP = {"aradus.outbox.worker.sweep": 2, "aradus.outbox.clock.tick_everywhere": 60}
 
@@ -83,8 +87,11 @@ class Workers:
     def _on_start(self, **signal: Any) -> None:
         self._started.value = time.monotonic()
 
-    def _on_finish(self, **signal: Any) -> None:
+    def _on_finish(self, task: dict[str, Any], **signal: Any) -> None:
         self._finished.value = time.monotonic()
+        if not task["success"]:
+            # Django-Q logs and stores the traceback, whose messages may quote a document.
+            task["result"] = "\n".join(FRAMES_AND_TYPES.findall(task["result"]))
 
 
 def ping() -> None:

@@ -10,7 +10,7 @@ from django.db import OperationalError, ProgrammingError, connection
 
 from aradus import locks
 from aradus.errors import StartupError
-from aradus.runtime import catalog, schema
+from aradus.runtime import catalog, installation, schema
 from aradus.runtime.postgres import PrivatePostgres
 
 POWERS = """
@@ -33,6 +33,7 @@ def running(*, checked: bool = True) -> Iterator[None]:
             _require_restricted_role()
             migrate_if_behind()
             _require_matching_schema()
+            installation.require_same()
         try:
             yield
         finally:

@@ -90,7 +90,7 @@ class PrivatePostgres:
 
     def _is_ours(self, process: psutil.Process) -> bool:
         try:
-            return process.status() != psutil.STATUS_ZOMBIE and Path(process.cwd()) == self.data
+            return process.status() != psutil.STATUS_ZOMBIE and Path(process.cwd()) == self.data.resolve()
         except psutil.AccessDenied:
             # A container's root may not look into another user's processes.
             pid_file = self.data / "postmaster.pid"

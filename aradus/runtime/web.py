@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.handlers.wsgi import WSGIHandler
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from aradus.errors import StartupError
 
@@ -20,6 +21,14 @@ def listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
+class Log(Logger):
+    """Writes to our log, since gunicorn's own would quote addresses and errors."""
+
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        self.error_log.handlers, self.error_log.propagate = [], True
+
+
 class WebServer(BaseApplication):
     def __init__(self, listener: socket.socket, processes: int) -> None:
         self.application = WSGIHandler()
@@ -30,6 +39,7 @@ class WebServer(BaseApplication):
             "threads": 4,
             "graceful_timeout": 5,
             "loglevel": "warning",
+            "logger_class": Log,
             "control_socket_disable": True,
         }
         super().__init__()

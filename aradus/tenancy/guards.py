@@ -12,6 +12,7 @@ from django.db import connection, transaction
 
 from aradus.records.models import BusinessObject, BusinessRecord
 from aradus.tenancy.tables import TenantKey, TenantModel
+from aradus.upkeep.kinds import gauges
 
 # Anyone can set the flag, but the runtime role is the owner only inside `purge_document`.
 REFUSE_CHANGE = """
@@ -59,7 +60,8 @@ def wanted() -> list[Guard]:
 
 
 def routines() -> list[str]:
-    return [REFUSE_CHANGE, *(each for model in apps.get_models() for each in getattr(model, "routines", ()))]
+    of_tables = [each for model in apps.get_models() for each in getattr(model, "routines", ())]
+    return [REFUSE_CHANGE, *of_tables, *(each.routine for each in gauges)]
 
 
 def _guards_of(model: type[TenantModel]) -> Iterator[Guard]:

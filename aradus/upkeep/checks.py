@@ -10,7 +10,7 @@ from aradus.connectors import sealing
 from aradus.connectors.faults import OutsideFault
 from aradus.connectors.models import Connection
 from aradus.outbox.models import Dispatch
-from aradus.runtime import catalog, database
+from aradus.runtime import catalog, database, installation
 from aradus.upkeep.kinds import Invariant
 
 LATE = timedelta(hours=1)
@@ -39,6 +39,9 @@ INSTALLATION = (
     Invariant("The schema matches this version", catalog.drift, database.MEND),
     Invariant("Row-level security covers every organization's table", catalog.unguarded, database.MEND),
     Invariant("Every table is known", catalog.strangers, "Move it out of the schema `public`."),
+)
+MACHINE = (
+    Invariant("It has the database's secret key and files", installation.differences, installation.ADOPT),
 )
 ORGANIZATION = (
     Invariant(

@@ -6,6 +6,8 @@ from django.db.models import QuerySet
 
 from aradus.registry import Registry
 
+LATELY = "now() - interval '5 minutes'"
+
 
 @dataclass(frozen=True)
 class Invariant:
@@ -28,6 +30,22 @@ class Projection:
     """Given one of the rows, in a transaction of its own."""
 
 
+@dataclass(frozen=True)
+class Gauge:
+    name: str
+    help: str
+    labels: tuple[str, ...]
+    query: str
+    """Gives an array of the labels' values, and a number. It sees every tenant, so it may give no business text."""
+
+    @property
+    def routine(self) -> str:
+        return (
+            f"CREATE OR REPLACE FUNCTION {self.name}() RETURNS TABLE (labels text[], value float8) LANGUAGE sql "
+            f"STABLE SECURITY DEFINER SET search_path = public, pg_temp SET jit = off AS $$ {self.query} $$"
+        )
+
+
 def ids(rows: QuerySet[Any]) -> Iterable[object]:
     return rows.order_by("id").values_list("id", flat=True).iterator()
 
@@ -35,3 +53,4 @@ def ids(rows: QuerySet[Any]) -> Iterable[object]:
 invariants = Registry[Invariant]()
 """`aradus doctor` checks each in every organization."""
 projections = Registry[Projection]()
+gauges = Registry[Gauge]()

@@ -27,6 +27,7 @@ WITHOUT_TENANT = {
     "aradus_user": "may belong to several organizations",
     "aradus_membership": "is read to find the tenant",
     "aradus_heartbeat": "describes the installation's workers",
+    "aradus_installation": "says what its machines must share",
 }
 FRAMEWORKS = ("auth_", "django_")
 TENANT_TABLES = [model._meta.db_table for model in apps.get_models() if issubclass(model, TenantModel)]

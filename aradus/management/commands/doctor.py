@@ -28,7 +28,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, slug: str | None, quick: bool, **options: Any) -> None:
         if not database.powers():
             database.migrate_if_behind()
-        if self._broken("Installation", checks.INSTALLATION):
+        if self._broken("Installation", checks.INSTALLATION) or self._broken("This machine", checks.MACHINE):
             raise CommandError("The installation has faults, so no organization was checked.")
         chosen, broken = [each for each in invariants if not (quick and each.is_slow)], 0
         for organization in [organization_named(slug)] if slug else Organization.objects.order_by("slug"):

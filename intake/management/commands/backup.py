@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from aradus.errors import Refused
-from aradus.runtime import database
+from aradus.runtime import database, installation
 from intake import bundles
 from intake.backups import saving
 
@@ -21,6 +21,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         database.migrate_if_behind()
+        installation.require_same()  # Or it would save a key that opens nothing.
         try:
             self.stdout.write(bundles.outcome(saving.save(file), file))
         except Refused as refusal:
