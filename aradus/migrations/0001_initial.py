@@ -16,6 +16,22 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Installation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key_digest", models.CharField()),
+                (
+                    "storage_key",
+                    models.CharField(help_text="A file by which a machine knows the right storage."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Organization",
             fields=[
                 (
