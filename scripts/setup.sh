@@ -19,10 +19,11 @@ conda_install() {
     micromamba create --yes --override-channels --channel conda-forge --prefix "$@"
 }
 
-# The locked packages have wheels for Python 3.11 to 3.14.
+# The locked packages have wheels for Python 3.11 to 3.14. The system's comes first: distributions build
+# theirs with profile-guided optimisation, which pyenv leaves out.
 find_python() {
-    for python in "$TOOLS"/python/{usr/,}bin/python3 python3 python3.{14,13,12,11} /usr/bin/python3; do
-        "$python" -c 'import ssl, sys; assert (3, 11) <= sys.version_info < (3, 15)' 2>/dev/null && return
+    for python in "$TOOLS"/python/{usr/,}bin/python3 /usr/bin/python3 python3 python3.{14,13,12,11}; do
+        "$python" -c 'import json, ssl, sys; assert (3, 11) <= sys.version_info < (3, 15)' 2>/dev/null && return
     done
     return 1
 }

@@ -1,3 +1,4 @@
+import sys
 from uuid import UUID
 
 from django.db.models import Max, Q
@@ -53,7 +54,7 @@ class Policies:
 
 def today() -> Policies:
     """For what happens outside a run, and so under no snapshot."""
-    return Policies(PolicySnapshot(version=latest_version(), day=timezone.localdate(), defaults={}))
+    return Policies(PolicySnapshot(version=sys.maxsize, day=timezone.localdate(), defaults={}))
 
 
 def latest_version() -> int:

@@ -102,4 +102,5 @@ def _replace(seen: WorkItem, reading: Reading, pages: list[Page]) -> None:
     run = progress.open_file_run(case.document.artifact, Run.Purpose.REPROCESS, first_page=item.first_page)
     inbox.update(item, run=run)
     proposing.record(item, reading, pages, carrying.of(item))
+    progress.look_again(item)
     audit.record(WORKER, "item.read_again", "read it again with its issuer's new template", about=item.id)

@@ -41,7 +41,19 @@ def on_decision(payload: Payload) -> None:
 @transaction.atomic
 def advance(item_id: UUID | str, *, recording: bool = True) -> bool:
     """Says whether nothing is left to ask. Without `recording`, the record is left to the queue."""
-    case = Case.lock(item_id)
+    return _advance(Case.lock(item_id), recording=recording)
+
+
+def advance_or_queue(item: WorkItem) -> None:
+    """For the holder of the item's lock, whose own writes must outlast a failure here."""
+    try:
+        with transaction.atomic():
+            _advance(Case(item), recording=True)
+    except Exception:
+        progress.look_again(item)  # The queue retries it, and shows the cause if it lasts.
+
+
+def _advance(case: Case, *, recording: bool) -> bool:
     if not case.is_read or case.item.status in AT_REST or case.item.deleted_at:
         return case.item.status == WorkItem.Status.SUBMITTED
     if case.values["document_type"] != case.document.document_type:

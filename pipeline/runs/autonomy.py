@@ -55,7 +55,8 @@ def reconsider(case: Case) -> bool:
 
 def _reason_to_ask(case: Case, standing: Standing) -> str:
     name, is_absent = standing.proposal.subject, standing.value in (None, [])
-    if not any(case.policies.rules(each, case.scope.counterparty_id) for each in DECIDING):
+    counterparty_id = case.scope.counterparty_id
+    if not any(case.policies.rules(each, counterparty_id) for each in DECIDING):
         return ""
     if is_absent and name in checks.required(case):
         return "Your organization's policy requires this, and it was not found."

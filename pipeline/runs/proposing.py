@@ -26,7 +26,7 @@ CARRIED_OVER = "Carried over from an earlier reading."
 
 
 def record(item: WorkItem, reading: Reading, pages: list[Page], earlier: Earlier) -> None:
-    """`pages` are the document's own."""
+    """`pages` are the document's own. The caller sees that the item advances."""
     file_run = item.run
     assert file_run is not None
     index.keep(item, pages)
@@ -50,7 +50,6 @@ def record(item: WorkItem, reading: Reading, pages: list[Page], earlier: Earlier
     )
     templates.note_fit(reading)
     _propose_fields(Case(item), adapting.adapt(reading), earlier)
-    progress.look_again(item)
 
 
 def _classify(run: Run, reading: Reading, earlier: Earlier) -> Proposal:

@@ -19,7 +19,7 @@ from pipeline.model_calls import readers
 from pipeline.reading import reader
 from pipeline.reading.inputs import OpenFile, open_file
 from pipeline.reading.results import Hints, Unreadable
-from pipeline.runs import carrying, progress, proposing
+from pipeline.runs import advancing, carrying, progress, proposing
 from pipeline.runs.carrying import TYPE, Earlier
 from pipeline.runs.models import Run, StageExecution
 from pipeline.splitting import operations as splitting
@@ -90,6 +90,7 @@ def _read_document(item: WorkItem, file: OpenFile, payload: Payload, *, patient:
     def record(locked: WorkItem) -> None:
         locked.page_count = file.page_count
         proposing.record(locked, reading, file.pages(), earlier)
+        advancing.advance_or_queue(locked)
 
     _once(payload, "read", record)
 

@@ -18,11 +18,9 @@ from settlement.models import Bill
 
 
 def examine(bill: Bill) -> Finding | None:
-    if bill.direction != Bill.Direction.PAYABLE:
+    if bill.direction != Bill.Direction.PAYABLE or not (shipments := list(queries.shipments_of(bill))):
         return None
-    booked = freight.booked().filter(
-        shipment__in=queries.shipments_of(bill), revision__quote__forwarder=bill.counterparty_id
-    )
+    booked = freight.booked().filter(shipment__in=shipments, revision__quote__forwarder=bill.counterparty_id)
     if not (bookings := list(booked)):
         return None
     day, exchange, tolerance = _day(bill), rates.exchange(), Tolerance.of(bill)

@@ -72,7 +72,8 @@ def counterparts(plan: Plan, numbers: list[str]) -> dict[Bill, Likeness]:
         return {}
     day = revision.issued_on or draft.printing.received_at.date()
     others = bills.live().filter(issuer=draft.key.issuer_id, direction=Bill.Direction.PAYABLE, adjusts=None)
-    others = others.filter(doc_class=OTHER[kind]).prefetch_related("current__lines", "current__printings")
+    others = others.filter(doc_class=OTHER[kind]).select_related(None)
+    others = others.prefetch_related("current__lines", "current__printings")
     near = {each: abs((each.issued_on or each.created_at.date()) - day) for each in others[:500]}
     candidates = sorted(
         (each for each in near if near[each] <= APART and not each.is_cancelled), key=near.__getitem__
