@@ -1,5 +1,5 @@
 # Each target sets up what it needs and skips what is done. See docs/install.md.
-.PHONY: install run test test-odoo lock
+.PHONY: install run test test-odoo bench lock
 
 COMPILE = bash scripts/setup.sh uv pip compile pyproject.toml --quiet \
 	--universal --generate-hashes --python-version 3.11 --no-header
@@ -18,6 +18,11 @@ test-odoo:
 	@bash scripts/setup.sh dev
 	@bash scripts/odoo.sh
 	@.venv/bin/pytest -m odoo tests/erp $(ARGS)
+
+bench:
+	@bash scripts/setup.sh dev
+	@bash scripts/odoo.sh
+	@.venv/bin/python -m benchmarks $(ARGS)
 
 lock:
 	$(COMPILE) -o requirements.lock $(ARGS)

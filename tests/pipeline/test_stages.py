@@ -13,6 +13,7 @@ from aradus.policies.cascade import Scope
 from identity import operations as identity
 from identity.models import Party
 from pipeline.documents import pages
+from pipeline.learning import recorded
 from pipeline.models import Document, EvidenceBinding, FamilyMember, Materialization, Run, Task, WorkItem
 from pipeline.reading import reader
 from pipeline.reading.synthetic import Layout, Noise, Paper, render, scan
@@ -116,6 +117,18 @@ def test_a_reading_that_keeps_failing_says_why_and_can_be_tried_again(office, mo
     office.work(failures=True)
     item.refresh_from_db()
     assert (item.failure, item.number) == ("", "INV-1001")
+
+
+def test_a_failure_to_record_keeps_the_reading_and_leaves_the_rest_to_the_queue(office, monkeypatch):
+    office.know_the_usual_parties()
+    office.work()
+    office.receive(pdf())
+    with monkeypatch.context() as patch:
+        patch.setattr(recorded, "learn_from", break_down)
+        office.run(*office.queued())
+    assert (Document.objects.count(), Bill.objects.count(), len(office.queued())) == (1, 0, 1)
+    office.work()
+    assert_one_of_everything()
 
 
 def test_only_a_retry_leaves_the_error_status(office, monkeypatch):

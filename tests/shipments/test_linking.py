@@ -120,8 +120,7 @@ def test_a_waiting_item_gets_urgent_as_its_goods_arrive(office):
 
 def test_a_paper_that_races_its_shipment_is_still_linked(office, monkeypatch):
     item, _ = office.receive(certificate(bl_number=BL)), office.receive(bill_of_lading())
-    for reading in office.queued():
-        office.run(reading)
+    office.only_read()
     meet_before(monkeypatch, binding, "insert_rows")
     together(office, *(lambda each=each: office.run(each) for each in office.queued()))
     monkeypatch.undo()

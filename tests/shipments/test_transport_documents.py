@@ -175,8 +175,7 @@ def test_reprocessing_never_undoes_an_operators_edit(office, shipper):
 def test_two_copies_at_once_make_one_shipment(office, shipper, monkeypatch, locked):
     for each in (bill_of_lading(), bill_of_lading()):
         office.receive(each)
-    for reading in office.queued():
-        office.run(reading)
+    office.only_read()
     if not locked:
         monkeypatch.setattr("aradus.locks._call", lambda *names: True)
     meet_before(monkeypatch, documents.operations, "create")

@@ -22,8 +22,8 @@ USED = (
 
 
 @contextmanager
-def started():
-    with odoo_server.running() as running:
+def started(**options):
+    with odoo_server.running(**options) as running:
         odoo = Odoo(running)
         odoo.open_the_books()
         yield odoo

@@ -1,6 +1,7 @@
 """A real Odoo on loopback, from what scripts/odoo.sh unpacked. Each start gets a fresh copy of one database."""
 
 import os
+import signal
 import socket
 import subprocess
 from contextlib import contextmanager, suppress
@@ -41,14 +42,23 @@ def _options(home, database, port=0):
     ]
 
 
+def _install(home, database, modules):
+    install = [f"--init={modules}", "--skip-auto-install", "--stop-after-init", "--no-http"]
+    subprocess.run([*ODOO, *_options(home, database), *install], env=ENVIRONMENT, check=True)
+
+
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 def _build(home, postgres):
     """Takes a minute or more, once."""
     postgres.execute(f"DROP DATABASE IF EXISTS {TEMPLATE}")
     postgres.execute("DROP ROLE IF EXISTS odoo")
     postgres.execute("CREATE ROLE odoo LOGIN CREATEDB")
     options = [*_options(home, TEMPLATE), "--no-http"]
-    install = ["--init=account,purchase,sale", "--skip-auto-install", "--stop-after-init"]
-    subprocess.run([*ODOO, *options, *install], env=ENVIRONMENT, check=True)
+    _install(home, TEMPLATE, "account,purchase,sale")
     key = subprocess.check_output([*ODOO, "shell", *options], env=ENVIRONMENT, input=NEW_KEY, text=True)
     (FOLDER / "key").write_text(key.split()[-1])
 
@@ -59,23 +69,25 @@ def _answers(url):
 
 
 @contextmanager
-def running():
+def running(*, modules="", workers=0):
+    """`modules` are installed in this copy alone."""
     home, database = Home(FOLDER / "home"), f"copy_{uuid4().hex}"
     home.path.mkdir(exist_ok=True)
     cluster = PrivatePostgres(home)
-    with cluster.joined(), cluster.connect() as postgres, socket.socket() as free:
+    with cluster.joined(), cluster.connect() as postgres:
         with home.locked("template"):
             if not (FOLDER / "key").exists():
                 _build(home, postgres)
         postgres.execute(f"CREATE DATABASE {database} TEMPLATE {TEMPLATE} OWNER odoo")
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-        free.close()
-        process = subprocess.Popen([*ODOO, *map(str, _options(home, database, port))], env=ENVIRONMENT)
+        if modules:
+            _install(home, database, modules)
+        port = _free_port()
+        options = [*_options(home, database, port), f"--workers={workers}", f"--gevent-port={_free_port()}"]
+        process = subprocess.Popen([*ODOO, *options], env=ENVIRONMENT, process_group=0)
         try:
             eventually(lambda: _answers(f"http://127.0.0.1:{port}"), seconds=180)
             yield Running(f"http://127.0.0.1:{port}", database, (FOLDER / "key").read_text())
         finally:
-            process.kill()
+            os.killpg(process.pid, signal.SIGKILL)
             process.wait()
             postgres.execute(f"DROP DATABASE {database} WITH (FORCE)")

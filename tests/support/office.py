@@ -1,6 +1,7 @@
 """One organization's back office, driven as its staff and its workers would drive it."""
 
 from contextlib import contextmanager
+from unittest.mock import patch
 
 from django.db import connection
 from django.test import Client
@@ -19,7 +20,7 @@ from intake.operations import Arrival
 from pipeline.inbox.models import WorkItem
 from pipeline.reading.synthetic import Layout, Paper, render
 from pipeline.reading.synthetic.content import BUYER, SUPPLIER
-from pipeline.runs import receiving
+from pipeline.runs import advancing, progress, receiving
 from pipeline.tasks import operations as tasks
 from pipeline.tasks.models import Task
 from tests.support.factories import MembershipFactory
@@ -83,6 +84,12 @@ class Office:
     def run(self, dispatch):
         with no_tenant():
             worker.run(str(self.organization.id), str(dispatch.id))
+
+    def only_read(self):
+        """Reads what is queued, and leaves the recording queued, so that racers need not share MuPDF."""
+        with patch.object(advancing, "advance_or_queue", progress.look_again):
+            for dispatch in self.queued():
+                self.run(dispatch)
 
     def work(self, *, failures=False):
         """Does what the workers would, until nothing is queued."""
