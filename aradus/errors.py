@@ -5,6 +5,10 @@ class StartupError(Exception):
     """Aradus cannot start. The message tells the operator what to change."""
 
 
+class StorageDown(Exception):
+    """Files cannot be read or written just now. No file is at fault, so the same work can be done later."""
+
+
 class Refused(Exception):
     """An operation declined and wrote nothing. The message is a sentence for the person who asked."""
 

@@ -1,4 +1,7 @@
+import sys
+
 from django.contrib import admin
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import include, path
@@ -7,6 +10,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from aradus.api import problems
 from aradus.connectors import webhooks
 from aradus.console import home, search
+from aradus.errors import StorageDown
 from aradus.tenancy import views
 
 urlpatterns = [
@@ -46,10 +50,13 @@ def handler403(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def handler500(request: HttpRequest) -> HttpResponse:
-    detail = "Something went wrong on our side. It is safe to try again."
+    status, code, cause = 500, "server_error", "Something went wrong on our side."
+    if isinstance(sys.exception(), StorageDown | OperationalError | InterfaceError):
+        status, code, cause = 503, "unavailable", "The database or the files cannot be reached just now."
+    detail = f"{cause} It is safe to try again."
     if request.path.startswith("/v1/"):
-        return problems.problem(500, "server_error", detail)
-    return _page(request, 500, "Server error", detail)
+        return problems.problem(status, code, detail)
+    return _page(request, status, "Server error", detail)
 
 
 def _page(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from django.core.files.storage import default_storage
 
 from aradus.upkeep.kinds import Invariant
-from intake import files
+from intake import erasing, files
 from intake.models import Artifact
 
 REMEDY = "Copy it from a backup's files/ folder, or upload the same file again."
@@ -30,4 +30,7 @@ def _altered() -> Iterator[str]:
 INVARIANTS = (
     Invariant("No file is missing", _missing, REMEDY),
     Invariant("No file was altered", _altered, REMEDY, is_slow=True),
+    Invariant(
+        "Files that belong to nothing, which `aradus drop_orphans` deletes", erasing.orphans, is_slow=True
+    ),
 )

@@ -1,12 +1,21 @@
 """Removes bytes from storage. Rows go first, so that a crash can leave a file too many but never one too few."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import timedelta
+
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from aradus import locks
+from aradus.tenancy.context import current_organization_id
 from intake import files
 from intake.models import Artifact, Discard, Rendition
+
+UNDER_WAY = timedelta(days=1)
+"""Bytes are written before their row, so a younger file may still get one."""
 
 
 def erase() -> bool:
@@ -22,6 +31,24 @@ def erase() -> bool:
                 default_storage.delete(discard.key)
             discard.delete()
     return True
+
+
+def orphans() -> Iterator[str]:
+    """Files that no row names: from an upload that was refused or cut off, or a database that was put back."""
+    for model, name in ((Artifact, "originals"), (Rendition, "renditions")):
+        known = set(model.objects.values_list("storage_key", flat=True).iterator())
+        for key in _keys(f"{current_organization_id()}/{name}"):
+            with suppress(FileNotFoundError):
+                if key not in known and default_storage.get_modified_time(key) < timezone.now() - UNDER_WAY:
+                    yield key
+
+
+def _keys(folder: str) -> Iterator[str]:
+    with suppress(FileNotFoundError):
+        folders, names = default_storage.listdir(folder)
+        yield from (f"{folder}/{name}" for name in names)
+        for each in folders:
+            yield from _keys(f"{folder}/{each}")
 
 
 def remakeable() -> QuerySet[Rendition]:

@@ -1,7 +1,8 @@
 """Reading and writing stored bytes. A key starts with the organization, so tenants share no file."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.apps import apps
@@ -11,6 +12,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from aradus import locks
+from aradus.errors import StorageDown
 from aradus.tenancy.context import current_organization_id
 from aradus.tenancy.tables import TenantModel
 from intake.models import Artifact, Rendition
@@ -29,7 +31,7 @@ def store(content: bytes, mime: str) -> Artifact:
     locks.share(PURGING)  # Or a purge of the same bytes could erase them just after they were written.
     digest = content_hash(content)
     key = f"{current_organization_id()}/originals/{digest[:2]}/{digest}"
-    default_storage.save(key, ContentFile(content))
+    _write(key, content)
     values = {"byte_size": len(content), "mime": mime, "storage_key": key}
     return Artifact.objects.get_or_create(content_hash=digest, defaults=values)[0]
 
@@ -53,7 +55,7 @@ def find(artifact: Artifact, kind: Rendition.Kind, locator: str = "") -> bytes |
 def keep(artifact: Artifact, kind: Rendition.Kind, content: bytes, locator: str = "") -> bytes:
     digest = artifact.content_hash
     key = f"{artifact.organization_id}/renditions/{digest[:2]}/{digest}.{kind}{locator}"
-    default_storage.save(key, ContentFile(content))
+    _write(key, content)
     row = Rendition(artifact=artifact, kind=kind, locator=locator, storage_key=key)
     try:
         Rendition.objects.bulk_create([row], ignore_conflicts=True)
@@ -81,5 +83,21 @@ def irreplaceable() -> list[QuerySet[Any]]:
 
 
 def _read(key: str) -> bytes:
-    with default_storage.open(key) as file:
+    with _outages(), default_storage.open(key) as file:
         return file.read()
+
+
+def _write(key: str, content: bytes) -> None:
+    with _outages():
+        default_storage.save(key, ContentFile(content))
+
+
+@contextmanager
+def _outages() -> Iterator[None]:
+    """A disk and S3 each fail with errors of their own."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise
+    except Exception as error:
+        raise StorageDown(f"{type(error).__name__}: {error}") from error

@@ -5,12 +5,12 @@ import traceback
 from datetime import timedelta
 
 from django.db import connection, transaction
-from django.db.models import Q
+from django.db.models import Min, Q
 from django.utils import timezone
 from django_q.models import OrmQ
 
 from aradus import locks
-from aradus.errors import Conflict
+from aradus.errors import Conflict, StorageDown
 from aradus.outbox import events
 from aradus.outbox.models import Dispatch, Queue
 from aradus.records import audit
@@ -21,6 +21,8 @@ logger = logging.getLogger(__name__)
 
 BACK_OFF = [timedelta(seconds=seconds) for seconds in (2, 5, 15, 60, 0)]
 """The wait after each attempt. There are as many attempts as entries."""
+OUTAGE, LONGEST_WAIT = timedelta(days=1), timedelta(minutes=5)
+"""For how long a job waits for storage with no attempt counted, and how seldom it then looks."""
 LOST_AFTER = timedelta(seconds=10)
 KILLED = "The worker stopped or ran out of time while doing this."
 
@@ -51,7 +53,11 @@ def _attempt(dispatch: Dispatch) -> None:
         stack = "".join(traceback.format_tb(error.__traceback__))
         logger.error("Dispatch %s raised %s\n%s", dispatch.id, type(error).__name__, stack)
         cause = f"{type(error).__name__}: {error}".replace("\0", "")[:1000]
-        if dispatch.attempts < len(BACK_OFF):
+        if isinstance(error, StorageDown) and (age := timezone.now() - dispatch.created_at) < OUTAGE:
+            # The first stays counted, or the job would look like one that was set for later.
+            attempts, wait = max(dispatch.attempts - 1, 1), min(age / 4, LONGEST_WAIT)
+            row.update(cause=cause, attempts=attempts, next_attempt_at=timezone.now() + wait)
+        elif dispatch.attempts < len(BACK_OFF):
             row.update(cause=cause)
         else:
             _finish(dispatch, Dispatch.Status.GIVEN_UP, cause)
@@ -71,10 +77,12 @@ def _finish(dispatch: Dispatch, status: Dispatch.Status, cause: str) -> None:
 def sweep() -> None:
     """Enqueues every dispatch whose next attempt is due, or whose task was lost."""
     now = timezone.now()
-    # While tasks are waiting in a queue, an old dispatch is more likely late than lost.
-    busy = set(OrmQ.objects.filter(lock__lte=now).values_list("key", flat=True).distinct())
+    # A queue is taken in order, so whatever is older than all that wait in it has been taken.
+    oldest = dict(OrmQ.objects.filter(lock__lte=now).values_list("key").annotate(Min("lock")))
     due = Q(queued_at=None, next_attempt_at__lte=now)
-    lost = Q(queued_at__lt=now - LOST_AFTER) & ~Q(queue__in=busy)
+    lost = Q(
+        *(Q(queue=each, queued_at__lt=oldest.get(each, now) - LOST_AFTER) for each in Queue), _connector=Q.OR
+    )
     with connection.cursor() as cursor:
         cursor.execute("SELECT organizations_with_pending_work()")
         organizations = cursor.fetchall()

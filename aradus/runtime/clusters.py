@@ -7,11 +7,14 @@ import time
 from typing import Any
 from uuid import uuid4
 
+import psutil
+from django.db import Error as DatabaseError
+from django.db import connection
 from django.utils import timezone
 from django_q.brokers.orm import ORM
 from django_q.cluster import Cluster
 from django_q.conf import Conf
-from django_q.signals import post_execute_in_worker, pre_execute
+from django_q.signals import post_execute, post_execute_in_worker, pre_execute
 from django_q.signing import SignedPackage
 
 from aradus.outbox.models import Queue
@@ -43,7 +46,17 @@ class Broker(ORM):
                 self._due[function] = time.monotonic() + self._every[function]
                 task = {"id": uuid4().hex, "name": "chore", "func": function, "args": (), "kwargs": {}}
                 return [(None, SignedPackage.dumps({**task, "started": timezone.now()}))]
-        return super().dequeue()
+        try:
+            return super().dequeue()
+        except DatabaseError:
+            # The supervisor reports it. Django-Q would take no task for ten seconds.
+            connection.close()
+            time.sleep(0.5)
+            return None
+
+    def get_connection(self, list_key: str | None = None) -> Any:
+        """Django-Q takes tasks in no order, so under a steady load one could wait for ever."""
+        return super().get_connection().order_by("id")
 
 
 class Workers:
@@ -56,11 +69,13 @@ class Workers:
         # Shared with the workers, and without a lock, which a killed worker would never release.
         self._started = multiprocessing.RawValue("d", 0.0)
         self._finished = multiprocessing.RawValue("d", 0.0)
+        self._worker = multiprocessing.RawValue("i", 0)
+        self._unheard_since = multiprocessing.RawValue("d", 0.0)
         self._born = time.monotonic()
 
     @property
     def busy(self) -> bool:
-        return bool(self._started.value > self._finished.value)
+        return bool(self._started.value > self._finished.value) and psutil.pid_exists(self._worker.value)
 
     @property
     def has_worked(self) -> bool:
@@ -68,7 +83,9 @@ class Workers:
 
     @property
     def stalled(self) -> bool:
-        """A worker killed while idle can take the cluster's internal lock with it."""
+        """A killed process can take a lock with it: that for handing out tasks, or that for their results."""
+        if (since := self._unheard_since.value) and time.monotonic() - since > STALLED_AFTER:
+            return True
         silence = time.monotonic() - max(self._born, self._started.value, self._finished.value)
         return silence > STALLED_AFTER + (TIME_OUT[self.queue] if self.busy else 0)
 
@@ -82,16 +99,21 @@ class Workers:
         Conf.TIMEOUT, Conf.RETRY = TIME_OUT[self.queue], 4 * TIME_OUT[self.queue]
         pre_execute.connect(self._on_start)
         post_execute_in_worker.connect(self._on_finish)
+        post_execute.connect(self._on_result)
         Cluster(Broker(self.queue)).start()
 
     def _on_start(self, **signal: Any) -> None:
-        self._started.value = time.monotonic()
+        self._worker.value, self._started.value = os.getpid(), time.monotonic()
 
     def _on_finish(self, task: dict[str, Any], **signal: Any) -> None:
         self._finished.value = time.monotonic()
+        self._unheard_since.value = self._unheard_since.value or self._finished.value
         if not task["success"]:
             # Django-Q logs and stores the traceback, whose messages may quote a document.
             task["result"] = "\n".join(FRAMES_AND_TYPES.findall(task["result"]))
+
+    def _on_result(self, **signal: Any) -> None:
+        self._unheard_since.value = 0
 
 
 def ping() -> None:

@@ -5,8 +5,6 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
-from django.core.files.storage import default_storage
-
 from aradus import money
 from aradus.errors import Refused
 from aradus.tenancy.actors import Actor
@@ -114,10 +112,12 @@ class Side(ABC):
         if not ((item := self.item()) and item.delivery):
             return None
         name, artifact = item.delivery.file_name, item.delivery.artifact
-        if not default_storage.exists(artifact.storage_key):
+        try:
+            content = files.original(artifact)
+        except FileNotFoundError:
             return None  # Its time of retention is over.
         if not (item.is_part and artifact.mime == "application/pdf"):
-            return name, files.original(artifact)
+            return name, content
         import pymupdf  # Slow to load, and every command imports this module.
 
         with pymupdf.open(stream=files.readable(artifact)) as pdf:

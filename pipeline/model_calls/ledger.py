@@ -19,11 +19,13 @@ from aradus.outbox.events import Payload
 from aradus.policies import queries as policies
 from aradus.policies.cascade import Scope
 from aradus.tenancy.context import current_organization_id
+from pipeline.inbox.models import WorkItem
 from pipeline.model_calls import providers
 from pipeline.model_calls.models import ModelCall
 from pipeline.model_calls.providers import Provider
 from pipeline.reading.model import calls
 from pipeline.reading.model.calls import PROMPT_VERSION, Ambiguous, Answer, Call, Failed, Unanswered
+from pipeline.runs.models import Run
 
 Status = ModelCall.Status
 UNSETTLED = (Status.RESERVED, Status.AMBIGUOUS)
@@ -54,10 +56,15 @@ class Ledger:
                 if row.answer:
                     return Answer(**row.answer)
             tried = [row for row in earlier if row.run_id == self.run_id]
-            if any(row.status == Status.AMBIGUOUS for row in tried):
+            if any(row.status == Status.AMBIGUOUS for row in (tried if self._is_asked_anew() else earlier)):
                 raise Ambiguous("An earlier request may have been answered, so it is not sent again.")
             attempts = calls.ATTEMPTS - (len(tried) if self.run_id else 0)
             return calls.retrying(lambda: self._attempt(client, call, fingerprint), attempts)
+
+    def _is_asked_anew(self) -> bool:
+        """Someone wants another reading. A reprint, or the retry of a first reading, must not pay again."""
+        again = WorkItem.objects.filter(run=self.run_id, run__purpose=Run.Purpose.REPROCESS)
+        return again.exclude(document=None).exists()
 
     def _fingerprint(self, call: Call) -> str:
         """Examples are left out: a correction made meanwhile must not buy the same reading again."""

@@ -19,7 +19,8 @@ from pipeline.runs.models import Run
 from pipeline.tasks.models import Task
 
 Status = WorkItem.Status
-LONGEST_CALL = timedelta(hours=1)
+SETTLED_WITHIN = timedelta(hours=2)
+"""A call that was cut off is looked for hourly."""
 RETRY = "`aradus retry` starts it again."
 HAS_QUESTION = Exists(Task.objects.filter(item=OuterRef("id"), status=Task.Status.OPEN))
 
@@ -55,14 +56,16 @@ def _abandoned_runs() -> QuerySet[Run]:
     )
 
 
-def _unknown_outcomes() -> QuerySet[ModelCall]:
-    cut_off = Q(status=ledger.Status.RESERVED, created_at__lt=timezone.now() - LONGEST_CALL)
-    return ModelCall.objects.filter(cut_off | Q(status=ledger.Status.AMBIGUOUS))
+def _never_looked_for() -> QuerySet[ModelCall]:
+    begun = timezone.now() - ledger.LOOKED_FOR, timezone.now() - SETTLED_WITHIN
+    return ModelCall.objects.filter(status=ledger.Status.RESERVED, created_at__range=begun)
 
 
-def _never_known() -> Iterator[str]:
-    if count := _unknown_outcomes().filter(created_at__lte=timezone.now() - ledger.LOOKED_FOR).count():
-        yield f"{count}, counted at the most that they can have cost"
+def _unknown_outcomes() -> Iterator[str]:
+    """Nothing can mend these, so they are no failure."""
+    cut_off = Q(status=ledger.Status.RESERVED, created_at__lt=timezone.now() - SETTLED_WITHIN)
+    if count := ModelCall.objects.filter(cut_off | Q(status=ledger.Status.AMBIGUOUS)).count():
+        yield f"{count}, counted at the most that they can have cost. Model usage lists them."
 
 
 def _spread() -> Iterator[str]:
@@ -87,10 +90,10 @@ INVARIANTS = (
         "`aradus reprocess` reads it again.",
     ),
     Invariant(
-        "Every recent model call has a known outcome",
-        lambda: ids(_unknown_outcomes().filter(created_at__gt=timezone.now() - ledger.LOOKED_FOR)),
-        "It is not sent again. Aradus asks the provider for two days; compare with the provider's bill.",
+        "Every model call that was cut off has been looked for",
+        lambda: ids(_never_looked_for()),
+        "`aradus serve` does that hourly, while the organization has a model.",
     ),
-    Invariant("Older model calls with an unknown outcome", _never_known),
+    Invariant("Model calls with an unknown outcome", _unknown_outcomes),
     Invariant("The inbox", _spread),
 )

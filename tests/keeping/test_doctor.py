@@ -145,8 +145,8 @@ BREAKING = {
         status="submitted"
     ),
     "Every work item shows its own document": show_anothers_document,
-    "Every recent model call has a known outcome": lambda office, item: ModelCall.objects.create(
-        attempt=1, status="ambiguous"
+    "Every model call that was cut off has been looked for": lambda office, item: ModelCall.objects.create(
+        attempt=1, status="reserved", created_at=timezone.now() - timedelta(hours=3)
     ),
 }
 
@@ -166,13 +166,13 @@ def test_every_check_of_these_packages_is_broken_by_a_test():
     assert ours == {*BREAKING, *(each[2] for each in TAMPERING)}
 
 
-def test_work_in_progress_and_old_doubts_are_only_noted(office):
+def test_work_in_progress_and_unknown_outcomes_are_only_noted(office):
     office.record(pdf())
     office.take_in(pdf(number="INV-2"))
     office.receive(pdf(number="INV-3"))
     long_ago = timezone.now() - timedelta(days=3)
     Dispatch.objects.filter(status="pending").update(next_attempt_at=long_ago)
-    ModelCall.objects.create(attempt=1, status="ambiguous", created_at=long_ago)
+    ModelCall.objects.create(attempt=1, status="ambiguous")
     assert failures(office) == []
     printed = command("doctor", office)
     for note in (

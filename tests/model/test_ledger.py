@@ -21,6 +21,7 @@ from pipeline.model_calls import ledger, providers
 from pipeline.model_calls.models import ModelCall
 from pipeline.reading.model import gateway, prompts
 from pipeline.reading.model.calls import Answer, Call, Unanswered
+from tests.support.commands import command
 from tests.support.office import pdf
 from tests.support.races import meet_before, together
 
@@ -121,6 +122,17 @@ def test_a_killed_worker_never_causes_a_second_request(office, provider, connect
     office.work()
     item.refresh_from_db()
     assert (len(provider.requests), statuses(), item.status) == (1, [status], "awaiting_review")
+
+
+def test_a_call_with_an_unknown_outcome_is_sent_again_only_by_reprocessing(office, provider, connection):
+    stop_storing(connection)
+    provider.faults = ["dropped"]
+    item = office.take_in(UNSURE)
+    office.take_in(UNSURE + b"\n% The same pages in other bytes.\n")
+    assert statuses() == ["ambiguous"]
+    command("reprocess", office, item.id)
+    office.work()
+    assert statuses() == ["ambiguous", "completed"]
 
 
 def test_the_hourly_look_finds_an_answer_that_was_lost(office, provider, connection):
