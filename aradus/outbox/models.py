@@ -47,6 +47,8 @@ class Dispatch(TenantModel):
     queued_at = models.DateTimeField(null=True, help_text="Set while a Django-Q task for it is waiting.")
     next_attempt_at = models.DateTimeField(db_default=Now())
     cause = models.TextField(blank=True)
+    ended_at = models.DateTimeField(null=True, help_text="Of the last attempt that came to an end.")
+    seconds = models.FloatField(null=True, help_text="How long that attempt took.")
 
     routines = (WITH_PENDING_WORK,)
 
@@ -60,7 +62,8 @@ class Dispatch(TenantModel):
                 name="unfinished_dispatches",
                 fields=["organization", "status", "queue", "id"],
                 condition=~Q(status="done"),
-            )
+            ),
+            models.Index(name="dispatches_by_end", fields=["ended_at"], condition=Q(ended_at__isnull=False)),
         ]
 
 
