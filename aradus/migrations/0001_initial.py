@@ -223,6 +223,11 @@ class Migration(migrations.Migration):
                 ),
                 ("cause", models.TextField(blank=True)),
                 (
+                    "ended_at",
+                    models.DateTimeField(help_text="Of the last attempt that came to an end.", null=True),
+                ),
+                ("seconds", models.FloatField(help_text="How long that attempt took.", null=True)),
+                (
                     "event",
                     aradus.tenancy.tables.TenantKey(
                         db_constraint=False,
@@ -251,7 +256,12 @@ class Migration(migrations.Migration):
                         condition=models.Q(("status", "done"), _negated=True),
                         fields=["organization", "status", "queue", "id"],
                         name="unfinished_dispatches",
-                    )
+                    ),
+                    models.Index(
+                        condition=models.Q(("ended_at__isnull", False)),
+                        fields=["ended_at"],
+                        name="dispatches_by_end",
+                    ),
                 ],
                 "constraints": [
                     models.UniqueConstraint(
