@@ -1,11 +1,13 @@
 """Running dispatches: counting attempts, backing off, giving up, and finding what was lost."""
 
 import logging
-import traceback
+import time
 from datetime import timedelta
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Min, Q
+from django.db.models.functions import Now
 from django.utils import timezone
 from django_q.models import OrmQ
 
@@ -14,6 +16,7 @@ from aradus.errors import Conflict, StorageDown
 from aradus.outbox import events
 from aradus.outbox.models import Dispatch, Queue
 from aradus.records import audit
+from aradus.runtime import logs
 from aradus.tenancy.actors import Actor, Right
 from aradus.tenancy.context import tenant
 
@@ -34,11 +37,16 @@ def run(organization_id: str, dispatch_id: str) -> None:
             id=dispatch_id, status=Dispatch.Status.PENDING, organization__paused_at=None
         )
         if ours and (dispatch := pending.select_related("event").first()):
-            _attempt(dispatch)
+            ids = {name: dispatch.event.payload.get(name) for name in ("item", "run")}
+            with logs.about(
+                dispatch=dispatch_id, stage=dispatch.subscriber, attempt=dispatch.attempts + 1, **ids
+            ):
+                _attempt(dispatch)
 
 
 def _attempt(dispatch: Dispatch) -> None:
     if dispatch.attempts >= len(BACK_OFF):
+        logger.error("A job is given up, since its worker stopped.")
         _finish(dispatch, Dispatch.Status.GIVEN_UP, dispatch.cause)
         return
     # Written before the work starts: a task that kills its worker cannot report anything afterwards.
@@ -46,28 +54,31 @@ def _attempt(dispatch: Dispatch) -> None:
     next_attempt_at = timezone.now() + BACK_OFF[dispatch.attempts]
     dispatch.attempts += 1
     row.update(attempts=dispatch.attempts, queued_at=None, next_attempt_at=next_attempt_at, cause=KILLED)
+    start = time.monotonic()
     try:
         events.subscribers[dispatch.subscriber].handle(dispatch.event.payload)
     except Exception as error:
-        # The message may quote a document, so the log gets only the stack.
-        stack = "".join(traceback.format_tb(error.__traceback__))
-        logger.error("Dispatch %s raised %s\n%s", dispatch.id, type(error).__name__, stack)
+        logger.exception("A job failed.")
         cause = f"{type(error).__name__}: {error}".replace("\0", "")[:1000]
+        row.update(cause=cause, **_timing(start))
         if isinstance(error, StorageDown) and (age := timezone.now() - dispatch.created_at) < OUTAGE:
             # The first stays counted, or the job would look like one that was set for later.
             attempts, wait = max(dispatch.attempts - 1, 1), min(age / 4, LONGEST_WAIT)
-            row.update(cause=cause, attempts=attempts, next_attempt_at=timezone.now() + wait)
-        elif dispatch.attempts < len(BACK_OFF):
-            row.update(cause=cause)
-        else:
+            row.update(attempts=attempts, next_attempt_at=timezone.now() + wait)
+        elif dispatch.attempts >= len(BACK_OFF):
             _finish(dispatch, Dispatch.Status.GIVEN_UP, cause)
     else:
-        _finish(dispatch, Dispatch.Status.DONE, "")
+        _finish(dispatch, Dispatch.Status.DONE, "", **(timing := _timing(start)))
+        logger.info("A job is done.", extra=timing)
+
+
+def _timing(start: float) -> dict[str, Any]:
+    return {"ended_at": Now(), "seconds": round(time.monotonic() - start, 4)}
 
 
 @transaction.atomic
-def _finish(dispatch: Dispatch, status: Dispatch.Status, cause: str) -> None:
-    Dispatch.objects.filter(id=dispatch.id).update(status=status, cause=cause, queued_at=None)
+def _finish(dispatch: Dispatch, status: Dispatch.Status, cause: str, **timing: Any) -> None:
+    Dispatch.objects.filter(id=dispatch.id).update(status=status, cause=cause, queued_at=None, **timing)
     if status == Dispatch.Status.GIVEN_UP and (tell := events.subscribers[dispatch.subscriber].on_give_up):
         tell(dispatch.event.payload, cause)
     if dispatch.queue != Queue.FAST:
@@ -98,7 +109,8 @@ def sweep() -> None:
 @transaction.atomic
 def retry(*, actor: Actor, dispatch: Dispatch) -> None:
     actor.require(Right.REVIEW)
-    if not Dispatch.objects.filter(id=dispatch.id, status=Dispatch.Status.GIVEN_UP).update(attempts=0):
+    given_up = Dispatch.objects.filter(id=dispatch.id, status=Dispatch.Status.GIVEN_UP)
+    if not given_up.update(attempts=0, next_attempt_at=Now()):
         raise Conflict("This job has already been tried again.", code="not_given_up")
     if tell := events.subscribers[dispatch.subscriber].on_retry:
         tell(dispatch.event.payload)

@@ -57,6 +57,7 @@ class Lines(JsonFormatter):
         fields = {
             "organization": get_active_rls_context().get("tenant_id"),
             **_about.get({}),
+            "seconds": getattr(record, "seconds", None),
             **_request(record),
             **_error(record),
         }

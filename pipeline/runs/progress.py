@@ -59,7 +59,7 @@ def resume(item: WorkItem) -> None:
 
 
 def look_again(item: WorkItem) -> None:
-    events.emit(DOCUMENT_DECIDED, item=str(item.id))
+    events.emit(DOCUMENT_DECIDED, item=str(item.id), run=item.run_id and str(item.run_id))
 
 
 def retry(item: WorkItem) -> None:
