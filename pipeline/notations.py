@@ -67,7 +67,7 @@ def _date_order(text: str) -> str:
 
 
 def _date(cell: Any, order: str) -> date:
-    if isinstance(cell, date):
+    if isinstance(cell, date) and cell.year in dates.YEARS:
         return cell
     if DAY_COUNT.fullmatch(str(cell)):
         raise ValueError(

@@ -61,10 +61,13 @@ def _sentence(detail: Any) -> str:
 
 
 def describe(result: dict[str, Any], **generator: Any) -> dict[str, Any]:
-    """Adds the error response to every operation in the OpenAPI description."""
+    """Adds the error responses to every operation in the OpenAPI description."""
     result["components"]["schemas"]["Problem"] = SCHEMA
     content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
     for path in result["paths"].values():
         for operation in path.values():
-            operation["responses"]["4XX"] = {"description": "The request was refused.", "content": content}
+            operation["responses"] |= {
+                "4XX": {"description": "The request was refused.", "content": content},
+                "5XX": {"description": "Aradus, or a system that it calls, failed.", "content": content},
+            }
     return result

@@ -20,7 +20,7 @@ from django.utils.text import capfirst
 from aradus import money
 from aradus.exports import files
 
-TAG = re.compile(r"<[^>]*>")
+TAG = re.compile(r"<[^<>]*>")
 
 
 def download(admin: ModelAdmin[Any], names: Sequence[Any], rows: QuerySet[Any], suffix: str) -> FileResponse:

@@ -17,7 +17,7 @@ SUM = re.compile(r"(?:grand |sub)?totals?:?|sum(?:me)?:?|gesamt:?", re.IGNORECAS
 REMARK = re.compile(
     r"# |(?:generated|exported|printed|source|notes?)(?::| (?:on|by|at|from) )|\(?\d+ rows", re.I
 )
-ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
+ASIDE = re.compile(r"\([^()]*\)|\[[^][]*\]")
 
 
 @dataclass(frozen=True)

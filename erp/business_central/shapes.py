@@ -76,7 +76,7 @@ def _day(value: str | None) -> date | None:
 
 def tax(row: Json) -> Code:
     """The API does not give a group's rate, but its description often does."""
-    rate = re.search(r"(\d+(?:[.,]\d+)?) ?%", row["displayName"])
+    rate = re.search(r"(?<!\d)(\d+(?:[.,]\d+)?) ?%", row["displayName"])
     return Code(
         "tax_code", row["code"], row["code"], row["displayName"], rate[1].replace(",", ".") if rate else ""
     )

@@ -48,7 +48,7 @@ class ExportBatches(ReadOnlyModelViewSet[ExportBatch]):
         )
         return Response(ExportBatchSerializer(batch).data, status=201)
 
-    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+    @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
     @action(detail=True)
     def file(self, request: Request, pk: UUID) -> FileResponse:
         """The same bytes each time."""

@@ -67,7 +67,7 @@ class ProductForm(forms.Form):
     def clean_packs(self) -> dict[str, Decimal]:
         packs = {}
         for line in self.cleaned_data["packs"]:
-            match = re.fullmatch(r"(.+?)\s*=\s*([0-9]+(?:[.,][0-9]+)?)", line)
+            match = re.fullmatch(r"([^=]*[^=\s])\s*=\s*([0-9]+(?:[.,][0-9]+)?)", line)
             if not match or match[1] in packs:
                 raise forms.ValidationError(f"Write “{line}” once, as a unit, = and a number.")
             if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", match[2]):

@@ -37,8 +37,8 @@ class ShipmentAdmin(RecordAdmin):
         queryset = queryset.filter(is_withdrawn=False)
         return queryset.filter(queries.matching(search_term)) if search_term else queryset, False
 
-    def lookup_allowed(self, lookup: str, *rest: Any) -> bool:
-        return lookup == "tracking__status__exact" or super().lookup_allowed(lookup, *rest)
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return lookup == "tracking__status__exact" or super().lookup_allowed(lookup, value, request)
 
     def get_urls(self) -> list[URLPattern]:
         return [

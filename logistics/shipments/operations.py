@@ -1,5 +1,6 @@
 """Creating and editing shipments, for bookings and for people."""
 
+import re
 from datetime import date
 from typing import Any
 
@@ -45,6 +46,7 @@ def unbook(shipment: Shipment) -> None:
 def type_in(*, actor: Actor, **values: Any) -> Shipment:
     actor.require(Right.REVIEW)
     deriving.lock()
+    _require_containers(values)
     said = facts.entered(values)
     if not any(squeeze(said.get(name, "")) for name in ("bl_number", "booking_number")):
         raise Refused("Give its number or its booking's.", code="invalid", fields={"bl_number": "Give it."})
@@ -61,6 +63,7 @@ def edit(*, actor: Actor, shipment: Shipment, **values: Any) -> Shipment:
     """A value outranks every paper from now on. An empty one gives its place back to them."""
     actor.require(Right.REVIEW)
     deriving.lock()
+    _require_containers(values)
     shipment = Shipment.objects.get(id=shipment.id)
     if shipment.is_withdrawn:
         raise Conflict("This shipment is withdrawn.", code="withdrawn")
@@ -86,6 +89,14 @@ def create(actor: Actor) -> Shipment:
     shipment = records.insert(Shipment())
     audit.record(actor, "shipment.created", "created the shipment", about=shipment.id)
     return shipment
+
+
+def _require_containers(values: dict[str, Any]) -> None:
+    """Only the shape. A wrong check digit raises a task, since some boxes really carry one."""
+    for number in values.get("container_numbers") or ():
+        if not re.fullmatch("[A-Z]{4}[0-9]{7}", compact(number)):
+            message = f"“{number[:40]}” is no container's number, which has four letters and seven digits."
+            raise Refused(message, code="invalid", fields={"container_numbers": message})
 
 
 def _require_unused(shipment: Shipment, number: str, day: date | None) -> None:

@@ -69,7 +69,7 @@ def split(request: Request, pk: UUID) -> Response:
     return Response({"extraction_ids": [each.id for each in parts.of_file(item)]}, status=202)
 
 
-@extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+@extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
 @api_view()
 def file(request: Request, pk: UUID) -> FileResponse:
     """The file as it came or, if it holds other documents too, a PDF of this one's pages."""

@@ -104,7 +104,7 @@ def _value(
         value = YES_OR_NO.get(text, text)
     elif text and name in COMPACT:
         value = re.sub(r"\s", "", text).upper()
-    elif text and (by_hand or not validator.is_valid(text)):
+    elif text and (by_hand or kind == "date" or not validator.is_valid(text)):
         value = typed.parse(kind, text)
     if not validator.is_valid(value) or (value and kind == "currency" and value not in money.CURRENCIES):
         allowed = ", ".join(filter(None, schema.get("enum", [])))

@@ -30,7 +30,7 @@ def write(parts: Iterable[Part]) -> str:
 def parse(text: str, page_count: int, types: Collection[str]) -> list[Part]:
     """Every page must be in exactly one part, so that none is lost and none is read twice."""
     parts = []
-    for word in re.sub(r"\s*([-–:])\s*", r"\1", text).replace(",", " ").split():
+    for word in re.sub(r" ?([-–:]) ?", r"\1", " ".join(text.split())).replace(",", " ").split():
         if not (match := WRITTEN.fullmatch(word)):
             raise Refused("Write the documents as in “1-2 3:packing_list 4-6”.", code="invalid")
         parts.append(Part(int(match[1]), int(match[2] or match[1]), (match[3] or "").lower()))

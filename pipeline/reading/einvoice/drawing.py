@@ -203,10 +203,10 @@ def _columns(rules: dict[str, Any], rows: list[dict[str, Any]]) -> Iterator[tupl
 def _wrapped(cell: Cell) -> list[list[str]]:
     room = (cell.right - cell.left - GUTTER) / cell.size
     lines: list[list[str]] = []
-    used = room
+    used = 0.0
     for word in (piece for each in cell.text.split() for piece in _pieces(each, room, cell.bold)):
         width = _width(word, cell.bold)
-        if used + width > room:
+        if not lines or used + width > room:
             lines.append([])
             used = 0
         lines[-1].append(word)

@@ -10,7 +10,7 @@ from typing import Any
 from pipeline.reading import schemas
 from pipeline.reading.einvoice import markup
 from pipeline.reading.einvoice.markup import Stated, Texts
-from pipeline.reading.values import currencies
+from pipeline.reading.values import currencies, dates
 
 Data = dict[str, Any]
 
@@ -120,7 +120,8 @@ def _six_places(number: Decimal) -> Decimal:
 
 def _date(text: str, problems: list[str]) -> str | None:
     try:
-        if parts := DATE.fullmatch(text):
+        # Some programs write 0001-01-01 or 9999-12-31 for no date.
+        if (parts := DATE.fullmatch(text)) and int(parts[1]) in dates.YEARS:
             return date(*map(int, parts.groups()[:3])).isoformat()
     except ValueError:
         pass

@@ -23,8 +23,10 @@ BUILT_IN = {"1": "0", "2": "0.00", "3": "0", "9": "0%", "10": "0.00%"} | dict.fr
     ("4", "7", "8", "39", "40", "43", "44"), "0.00"
 )
 CELL = re.compile(
-    rb'<(?:\w+:)?c r="(\w+)"(?=(?:[^>]* s="(\d+)")?)([^>]*)>(<f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>)?'
+    rb'<(?:\w+:)?c r="(\w+)"(?=(?:[^<>]* s="(\d+)")?)([^<>]*)>(<f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>)?'
 )
+LONGEST_FORMAT = 255
+"""Excel's own limit."""
 FAITHFUL = 0.001
 """A format may round a number by this share. If it hides more, as 0.13 does of 0.125, all digits count."""
 
@@ -93,7 +95,7 @@ def shown(value: Any, code: str, decimal_mark: str) -> str:
 
 @lru_cache(maxsize=500)
 def _look(code: str) -> Look:
-    code = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', code.partition(";")[0])
+    code = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', code[:LONGEST_FORMAT].partition(";")[0])
     code = re.sub(r"\[[^\]]*\]|[_*].|\\", "", code)
     figure = re.search(r"(0+)(?:\.([0#]+))?", re.sub(r'"[^"]*"', "", code))
     sign = re.sub(r'[\s"0#,.?()-]|General', "", code)

@@ -15,6 +15,9 @@ OCR_PHRASE_GAP_EMS = 1.15
 """OCR boxes hug the ink, which widens every space."""
 RULE = re.compile(r"[._=*~·…-]{4,}|[\u200b-\u200f\ufeff\u00ad]")
 PHRASE = re.compile(r"[^\t]+")
+LONGEST_WORD, LONGEST_LINE = 200, 1000
+"""In characters, and more than any page holds. What runs on is broken, as reading a line takes its length squared."""
+PIECE = re.compile(rf"[^\0]{{1,{LONGEST_WORD}}}")
 
 
 class Line:
@@ -113,8 +116,19 @@ class Span:
 
 
 def lines_of(pages: list[Page]) -> list[Line]:
-    rows = ((page, row) for page in pages for row in _rows(page))
+    rows = ((page, row) for page in pages for whole in _rows(page) for row in _broken(whole, page))
     return [Line(page, index, row) for index, (page, row) in enumerate(rows)]
+
+
+def _broken(row: list[Word], page: Page) -> Iterator[list[Word]]:
+    """A sheet's rows stay whole: its cells are wrapped, and its columns limited."""
+    start = length = 0
+    for at, word in enumerate(() if page.grid else row):
+        if length > LONGEST_LINE:
+            yield row[start:at]
+            start, length = at, 0
+        length += len(word.text) + 1
+    yield row[start:]
 
 
 def _x_at(word: Word, characters: int) -> float:
@@ -126,11 +140,11 @@ def _legible(words: list[Word]) -> Iterator[Word]:
     for word in words:
         if len(word.text) > 2 and word.y1 - word.y0 > max(1.9 * word.size, 1.1 * (word.x1 - word.x0)):
             continue
-        if word.text.isalnum() or not RULE.search(word.text):
+        if len(word.text) <= LONGEST_WORD and (word.text.isalnum() or not RULE.search(word.text)):
             if word.text:
                 yield word
             continue
-        for piece in re.finditer(r"[^\0]+", RULE.sub(lambda rule: "\0" * len(rule[0]), word.text)):
+        for piece in PIECE.finditer(RULE.sub(lambda rule: "\0" * len(rule[0]), word.text)):
             yield word._replace(text=piece[0], x0=_x_at(word, piece.start()), x1=_x_at(word, piece.end()))
 
 
