@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import charset_normalizer
@@ -47,6 +48,14 @@ class Sheet(NamedTuple):
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise TooLarge(f"The file is over {MAX_BYTES >> 20} MB. Split it.", code="too_large")
+
+
+def content_of(file: Path) -> bytes:
+    try:
+        with file.open("rb") as opened:
+            return opened.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise Refused(f"Cannot open {file}: {error.strerror}.", code="unreadable") from error
 
 
 def read(content: bytes, encoding: str = "", most_cells: int = MAX_CELLS) -> list[Sheet]:

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from aradus.imports import forms, operations, sheets
+from aradus.imports import arguments, operations, sheets
 from aradus.imports.kinds import import_kinds
 from aradus.imports.models import Import
 from aradus.imports.tables import Options, Table
@@ -24,13 +24,11 @@ class Command(TenantCommand):
         add("--column", action="append", default=[], metavar="NAME=HEADER", help="where a column is")
         add("--sheet", default="", help="the workbook's sheet")
         add("--header-row", type=int, metavar="N")
-        add("--decimal-mark", choices=dict(forms.NUMBERS), default="", metavar="MARK", help="“.” or “,”")
-        add("--dates", choices=dict(forms.DATES), default="")
-        add("--encoding", choices=dict(forms.ENCODINGS), default="", help="of a CSV file that is not Unicode")
+        arguments.add(parser)
 
     def run(self, organization: Organization, options: dict[str, Any]) -> None:
         kind, file = operations.kind_named(options["kind"]), options["file"]
-        content = _content(file)
+        content = sheets.content_of(file)
         table = Table(content, kind.columns, _options(options))
         if options["dry_run"]:
             batch = operations.preview(actor=SUPPORT, record=Import(kind=kind.name), table=table)
@@ -47,20 +45,7 @@ class Command(TenantCommand):
             raise CommandError("Bad rows are left out. Mend them and import the whole file again.")
 
 
-def _content(file: Path) -> bytes:
-    try:
-        with file.open("rb") as opened:
-            return opened.read(sheets.MAX_BYTES + 1)
-    except OSError as error:
-        raise CommandError(f"Cannot open {file}: {error.strerror}.") from error
-
-
 def _options(given: dict[str, Any]) -> Options:
     pairs = (each.partition("=") for each in given["column"])
-    return Options(
-        sheet=given["sheet"],
-        header_row=given["header_row"],
-        encoding=given["encoding"],
-        mapping={name.strip(): header for name, _, header in pairs},
-        conventions={"number": given["decimal_mark"], "date": given["dates"]},
-    )
+    mapping = {name.strip(): header for name, _, header in pairs}
+    return arguments.options(given, sheet=given["sheet"], header_row=given["header_row"], mapping=mapping)
