@@ -4,6 +4,7 @@ from aradus.outbox.models import Dispatch, Event, Heartbeat
 from aradus.policies.models import Policy, PolicySnapshot
 from aradus.records.models import AuditEvent, BusinessObject
 from aradus.runtime.models import Installation
+from aradus.signin.models import Throttle
 from aradus.tenancy.models import ApiToken, Invitation, Membership, Organization, SignInLink, User
 from aradus.webhooks.models import WebhookMessage
 
@@ -23,6 +24,7 @@ __all__ = [
     "Policy",
     "PolicySnapshot",
     "SignInLink",
+    "Throttle",
     "User",
     "WebhookMessage",
 ]

@@ -6,6 +6,7 @@ from aradus.console.navigation import MenuItem, menu
 from aradus.outbox.clock import Recurring, recurring
 from aradus.outbox.events import Subscriber, subscribers
 from aradus.outbox.models import Queue
+from aradus.signin import accounts  # noqa: F401
 from aradus.tenancy import members
 from aradus.tenancy.actors import Right
 from aradus.upkeep import checks

@@ -16,6 +16,7 @@ from aradus.console.theme import UNFOLD  # noqa: F401
 from aradus.errors import StartupError
 from aradus.runtime import logs
 from aradus.runtime.home import Home
+from aradus.signin.settings import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()
 
@@ -27,9 +28,14 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 DEBUG = False
 SECRET_KEY = os.environ.get("ARADUS_SECRET_KEY", "") or HOME.secret_key()
 PUBLIC_URL = os.environ.get("ARADUS_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
+LOCAL_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+ALLOWED_HOSTS = [*LOCAL_HOSTS, *filter(None, [urlsplit(PUBLIC_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 ALLOWED_ADDRESSES = os.environ.get("ARADUS_ALLOWED_ADDRESSES", "").replace(",", " ").split()
 # Browsers share cookies between ports, so two installations on one machine need different names.
 _installation = hashlib.sha256(f"cookies:{SECRET_KEY}".encode()).hexdigest()[:8]
@@ -47,6 +53,11 @@ INSTALLED_APPS = [
     "aradus.apps.AradusConfig",
     "unfold.apps.BasicAppConfig",
     "aradus.apps.ConsoleConfig",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -59,14 +70,17 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "aradus.runtime.probes.answer_probes",
+    "aradus.signin.https.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "aradus.tenancy.middleware.enter_tenant",
 ]
@@ -96,14 +110,6 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # A review form can hold a question, with its inputs, for every line.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
-
-AUTH_USER_MODEL = "aradus.User"
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
-    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-]
-LOGIN_URL = LOGOUT_REDIRECT_URL = "admin:login"
-LOGIN_REDIRECT_URL = "/"
 
 
 def _database(role: str) -> dict[str, Any]:
@@ -175,6 +181,7 @@ MODEL_CAP = Decimal(_cap) if (_cap := os.environ.get("ARADUS_MODEL_CAP", "")) el
 Q_CLUSTER = {
     "name": "aradus",
     "orm": "default",
+    "cache": "process",
     "poll": 0.05,
     "bulk": 1,
     "queue_limit": 1,

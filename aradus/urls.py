@@ -16,6 +16,7 @@ from aradus.tenancy import views
 urlpatterns = [
     path("home/", admin.site.admin_view(home.show), name="home"),
     path("search/", admin.site.admin_view(search.show), name="search"),
+    path("", include("aradus.signin.urls")),
     path("sign-in/<str:secret>", views.sign_in, name="sign_in"),
     path("join/<str:secret>", views.join, name="join"),
     path("hooks/<str:key>", webhooks.answer, name="webhook"),

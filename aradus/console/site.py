@@ -2,7 +2,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.contrib.auth.views import PasswordChangeView
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -10,7 +9,6 @@ from django.urls import URLPattern, URLResolver, reverse
 from django_htmx.http import HttpResponseClientRefresh
 from unfold.sites import UnfoldAdminSite
 
-from aradus.console.forms import FirstPasswordForm
 from aradus.console.navigation import GROUPS, menu
 from aradus.tenancy.actors import Actor, Role
 
@@ -22,8 +20,17 @@ class Console(UnfoldAdminSite):
         return Actor.from_request(request) is not None
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        """Less the stock pages that reach a row of any table by its id, or show the tables with no tenant."""
-        unwanted = ("r/", "autocomplete/", "auth/", "django_q/")
+        """Less the stock pages that reach any table's row, show tables with no tenant, or do allauth's job."""
+        unwanted = (
+            "r/",
+            "autocomplete/",
+            "auth/",
+            "django_q/",
+            "account/",
+            "mfa/",
+            "socialaccount/",
+            "password_",
+        )
         return [each for each in super().get_urls() if not str(each.pattern).startswith(unwanted)]
 
     def admin_view(self, view: Callable[..., HttpResponse], cacheable: bool = False) -> Callable[..., Any]:
@@ -61,13 +68,3 @@ class Console(UnfoldAdminSite):
                 entry = {"title": item.name, "icon": item.icon, "link": link, "has_permission": True}
                 groups[item.group].append(entry | {"active": request.path.startswith(link)})
         return [{"title": title, "items": items} for title, items in groups.items()]
-
-    def password_change(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
-        if request.user.has_usable_password():  # type: ignore[union-attr]
-            return super().password_change(request, extra_context)
-        return PasswordChangeView.as_view(
-            form_class=FirstPasswordForm,
-            template_name="console/first_password.html",
-            success_url=reverse("admin:password_change_done"),
-            extra_context=self.each_context(request),
-        )(request)

@@ -31,11 +31,11 @@ UNFOLD = {
         lambda _: static("console/review.css"),
         lambda _: static("console/workbook.css"),
     ],
-    "LOGIN": {"form": "aradus.console.forms.SignInForm"},
     "ACCOUNT": {
         "navigation": [
             {"title": "Switch organization", "link": "/organizations/"},
-            {"title": "Set password", "link": "/password_change/"},
+            {"title": "Password", "link": "/account/password/"},
+            {"title": "Two-factor sign-in", "link": "/account/two-factor/"},
         ]
     },
 }

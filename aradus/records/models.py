@@ -2,6 +2,8 @@ from django.db import models
 
 from aradus.tenancy.tables import Attributed, TenantKey, TenantModel
 
+BY_SUPPORT = models.Q(actor_name__regex=r"^Support( \(|$)")
+
 
 class BusinessObject(TenantModel):
     """What history, evidence, tasks and policies point at, whatever kind of record it is."""
@@ -28,4 +30,9 @@ class AuditEvent(Attributed):
     changeable = ()
 
     class Meta:
-        indexes = [models.Index(name="history_by_time", fields=["organization", "created_at"])]
+        indexes = [
+            models.Index(name="history_by_time", fields=["organization", "created_at"]),
+            models.Index(
+                name="history_of_support", fields=["organization", "created_at"], condition=BY_SUPPORT
+            ),
+        ]

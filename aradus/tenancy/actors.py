@@ -1,5 +1,6 @@
 """Who is acting, and what their role lets them do."""
 
+import os
 from dataclasses import dataclass
 from enum import Enum
 from typing import TypedDict
@@ -73,6 +74,10 @@ class Actor:
             raise Forbidden(f"With the {self.role} role you may not {right.value}.", code="forbidden")
 
 
+def support_name(person: str) -> str:
+    return f"Support ({person})" if person else "Support"
+
+
 POLICY = Actor(ActorType.POLICY, "Policy", Role.ADMIN)
 WORKER = Actor(ActorType.PROCESS, "Aradus", Role.ADMIN)
-SUPPORT = Actor(ActorType.PROCESS, "Support", Role.ADMIN)
+SUPPORT = Actor(ActorType.PROCESS, support_name(os.environ.get("ARADUS_OPERATOR", "")), Role.ADMIN)

@@ -1,11 +1,14 @@
-"""The page on which an admin manages members, invitations and API tokens."""
+"""The page on which an admin manages members, invitations, API tokens and support's access."""
 
 from collections.abc import Callable
+from typing import Any
 from uuid import UUID
 
+from allauth.mfa.models import Authenticator
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
@@ -13,12 +16,13 @@ from django.views.decorators.http import require_POST
 
 from aradus import mail
 from aradus.api.paging import absolute
+from aradus.api.scopes import SCOPES
 from aradus.console.pages import RecordAdmin, attempt, page
 from aradus.errors import Refused
 from aradus.records.models import AuditEvent
-from aradus.tenancy import credentials, members
+from aradus.tenancy import credentials, members, operations, support
 from aradus.tenancy.actors import Actor, Right, Role
-from aradus.tenancy.models import ApiToken, Membership
+from aradus.tenancy.models import CALLS_A_MINUTE, ApiToken, Membership
 
 HERE = "admin:aradus_membership_changelist"
 
@@ -33,6 +37,19 @@ class InvitationForm(RoleForm):
 
 class TokenForm(RoleForm):
     name = forms.CharField(max_length=200)
+    scopes = forms.MultipleChoiceField(
+        choices=[(name, name) for name in SCOPES], required=False, widget=forms.CheckboxSelectMultiple
+    )
+    days = forms.IntegerField(
+        initial=365, required=False, widget=forms.NumberInput({"placeholder": "No end"})
+    )
+    calls_a_minute = forms.IntegerField(initial=CALLS_A_MINUTE)
+
+
+class SupportForm(forms.Form):
+    reason = forms.CharField(max_length=200)
+    role = forms.ChoiceField(choices=[(each.value, each.label) for each in support.ROLES])
+    hours = forms.IntegerField(initial=4)
 
 
 @admin.register(Membership)
@@ -45,6 +62,9 @@ class MembershipAdmin(RecordAdmin):
             "<uuid:pk>/": change_member,
             "tokens/": create_token,
             "tokens/<uuid:pk>/revoke/": revoke_token,
+            "two-factor/": require_two_factor,
+            "support/": grant_support,
+            "support/end/": end_support,
         }
         return [
             path("", guarded(show), name="aradus_membership_changelist"),
@@ -58,14 +78,21 @@ class MembershipAdmin(RecordAdmin):
 def show(request: HttpRequest, **shown_once: str) -> HttpResponse:
     if not Actor.from_request(request).may(Right.ADMINISTER):
         raise PermissionDenied
-    about_access = AuditEvent.objects.filter(business_object=None, action__regex=r"^(member|token|link)\.")
+    about_access = AuditEvent.objects.filter(
+        business_object=None, action__regex=r"^(member|token|link|account)\.|^support\.(granted|ended)"
+    )
+    factors = Authenticator.objects.filter(user=OuterRef("user"))
     return page(
         request,
         "console/members.html",
         "Members",
-        members=members.members(),
+        members=members.members().annotate(has_second_factor=Exists(factors)),
         invitations=members.open_invitations(),
         tokens=ApiToken.objects.filter(revoked_at=None).order_by("id"),
+        token_form=TokenForm(initial={"role": Role.REVIEWER}, auto_id=False),
+        support_form=SupportForm(auto_id=False),
+        grant=support.latest_grant,
+        by_support=support.history()[:100],
         roles=Role.choices,
         history=about_access.order_by("-created_at")[:20],
         shown_once=shown_once,
@@ -129,7 +156,29 @@ def revoke_token(request: HttpRequest, pk: UUID) -> HttpResponse:
     return redirect(HERE)
 
 
-def _valid(form: forms.Form) -> dict[str, str]:
+def require_two_factor(request: HttpRequest) -> HttpResponse:
+    required = request.POST.get("required") == "on"
+    done = f"Two-factor sign-in is {'required' if required else 'optional'}."
+    attempt(request, lambda: operations.require_two_factor(**_acting(request), required=required), done)
+    return redirect(HERE)
+
+
+def grant_support(request: HttpRequest) -> HttpResponse:
+    form = SupportForm(request.POST)
+    attempt(request, lambda: support.grant(**_acting(request), **_valid(form)), "Support can now sign in.")
+    return redirect(HERE)
+
+
+def end_support(request: HttpRequest) -> HttpResponse:
+    attempt(request, lambda: support.end(**_acting(request)), "Support's access has ended.")
+    return redirect(HERE)
+
+
+def _acting(request: HttpRequest) -> dict[str, Any]:
+    return {"actor": Actor.from_request(request), "organization": vars(request)["organization"]}
+
+
+def _valid(form: forms.Form) -> dict[str, Any]:
     if not form.is_valid():
         raise Refused(" ".join(str(errors[0]) for errors in form.errors.values()), code="invalid")
     return form.cleaned_data

@@ -1,6 +1,9 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import transaction
 
 from aradus.errors import Refused
 from aradus.tenancy.context import tenant
@@ -11,6 +14,18 @@ def organization_named(slug: str) -> Organization:
     if organization := Organization.objects.filter(slug=slug).first():
         return organization
     raise CommandError(f"There is no organization “{slug}”. `aradus create_organization` makes one.")
+
+
+def add_dry_run(parser: CommandParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="say what would be done, and change nothing")
+
+
+@contextmanager
+def rehearsable(options: dict[str, Any]) -> Iterator[None]:
+    """One transaction. A dry run takes it back, and so meets the same refusals as a real one."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(options["dry_run"])
 
 
 class TenantCommand(BaseCommand):
@@ -40,9 +55,7 @@ class TenantCommand(BaseCommand):
 class ChangingCommand(TenantCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument(
-            "--dry-run", action="store_true", help="say what would be done, and change nothing"
-        )
+        add_dry_run(parser)
 
     def report(self, options: dict[str, Any], subject: object, done: str) -> None:
         self.say(f"{subject} {'would be ' if options['dry_run'] else ''}{done}.")

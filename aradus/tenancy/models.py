@@ -1,28 +1,34 @@
-from typing import Any, ClassVar
+from typing import Any
 
-from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Lower, Now
+from django.utils import timezone
 from uuid6 import uuid7
 
 from aradus.tenancy.actors import Actor, ActorType, Role
 from aradus.tenancy.tables import Attributed, TenantModel
+
+CALLS_A_MINUTE = 60_000
 
 
 class Organization(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid7, editable=False)
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=200)
+    requires_two_factor = models.BooleanField(default=False)
+    support_role = models.CharField(choices=Role, default=Role.VIEWER)
+    support_until = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(db_default=Now(), editable=False)
     paused_at = models.DateTimeField(null=True, editable=False, help_text="Set during maintenance.")
 
     def __str__(self) -> str:
         return self.name
 
-
-class UserManager(BaseUserManager["User"]):
-    def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(email=(username or "").lower())
+    @property
+    def has_support(self) -> bool:
+        return self.support_until is not None and self.support_until > timezone.now()
 
 
 class User(AbstractBaseUser):
@@ -31,7 +37,6 @@ class User(AbstractBaseUser):
     name = models.CharField(max_length=200)
     is_active = models.BooleanField(default=True)
 
-    objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = EMAIL_FIELD = "email"
 
     class Meta:
@@ -73,14 +78,28 @@ class ApiToken(Attributed):
     name = models.CharField(max_length=200)
     role = models.CharField(choices=Role)
     digest = models.CharField()
+    scopes = ArrayField(models.CharField(), default=list)
+    expires_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
+    calls_a_minute = models.PositiveIntegerField(default=CALLS_A_MINUTE)
+    used_at = models.DateTimeField(null=True)
+    calls = models.PositiveIntegerField(default=0, help_text="In the minute in which it was last used.")
 
     class Meta:
         constraints = [models.UniqueConstraint(name="token_is_unique", fields=["organization", "digest"])]
 
+    @property
+    def actor(self) -> Actor:
+        return Actor(ActorType.TOKEN, self.name, self.role, self.id)
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
+
 
 class SignInLink(TenantModel):
     user = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
+    for_support = models.BooleanField(default=False)
     digest = models.CharField()
     expires_at = models.DateTimeField()
     used_at = models.DateTimeField(null=True)

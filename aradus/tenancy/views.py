@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from allauth.account.utils import perform_login
 from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.password_validation import validate_password
@@ -13,7 +14,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from aradus.console.pages import attempt, page
-from aradus.tenancy import credentials, members
+from aradus.signin.adapters import back_to_sign_in
+from aradus.tenancy import credentials, members, support
 from aradus.tenancy.actors import Actor
 from aradus.tenancy.context import tenant
 from aradus.tenancy.middleware import SESSION_KEY
@@ -32,9 +34,14 @@ class NewAccountForm(forms.Form):
 def sign_in(request: HttpRequest, secret: str) -> HttpResponse:
     if organization_id := credentials.organization_of(secret):
         with tenant(organization_id):
-            user = credentials.use_link(secret)
-        if user and user.is_active:
-            return _enter(request, user, organization_id)
+            link = credentials.use_link(secret)
+        if link:
+            auth.logout(request)
+            _choose(request, organization_id)
+            if link.for_support:
+                request.session[support.SESSION_KEY] = support.stamp(link.organization, link.user)
+            # allauth asks for the second factor, if the person has one.
+            return perform_login(request, link.user, redirect_url="/")
     return _expired(request, "sign-in link")
 
 
@@ -64,28 +71,28 @@ def _join(request: HttpRequest, invitation: Invitation) -> HttpResponse:
             lambda: members.join(invitation=invitation, user=user),
             f"Welcome to {invitation.organization}.",
         ):
-            return _enter(request, user, invitation.organization_id)
+            _choose(request, invitation.organization_id)
+            return redirect("/") if known else perform_login(request, user, redirect_url="/")
     return render(request, "console/join.html", {"invitation": invitation, "form": form})
 
 
 def choose_organization(request: HttpRequest) -> HttpResponse:
     if "mail" in request.POST:
         members.set_mail(actor=Actor.from_request(request), wanted=request.POST["mail"] == "on")
-    memberships = Membership.objects.filter(user=request.user.pk).select_related("organization", "user")
+    memberships = Membership.objects.filter(user=request.user.pk).select_related("organization")
     for each in memberships:
         if str(each.organization_id) == request.POST.get("organization"):
-            return _enter(request, each.user, each.organization_id)
+            _choose(request, each.organization_id)
+            return redirect("/")
     return page(request, "console/organizations.html", "Your organizations", memberships=memberships)
 
 
-def _enter(request: HttpRequest, user: User, organization_id: UUID) -> HttpResponse:
-    auth.login(request, user)
+def _choose(request: HttpRequest, organization_id: UUID) -> None:
+    request.session.pop(support.SESSION_KEY, None)
     request.session[SESSION_KEY] = str(organization_id)
     # A form in another tab was filled in for the organization it showed, and must not be saved to this one.
     rotate_token(request)
-    return redirect("/")
 
 
 def _expired(request: HttpRequest, what: str) -> HttpResponse:
-    messages.error(request, f"That {what} has expired or has been used. Ask for a new one.")
-    return redirect("admin:login")
+    return back_to_sign_in(request, f"That {what} has expired or has been used. Ask for a new one.")

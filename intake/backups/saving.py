@@ -17,7 +17,7 @@ from intake.models import Rendition
 FORMAT = 1
 MANIFEST, KEY, TABLES = "backup.json", "secret_key", "database/"
 # The sweep queues again whatever was waiting, and people sign in again.
-LEFT_OUT = {"django_q_ormq", "django_session", "aradus_heartbeat"}
+LEFT_OUT = {"django_q_ormq", "django_session", "aradus_heartbeat", "aradus_throttle"}
 COLUMNS = """
 SELECT table_name::text, array_agg(column_name::text ORDER BY ordinal_position) FROM information_schema.columns
 WHERE table_schema = 'public' AND is_generated = 'NEVER' AND table_name = ANY(%s) GROUP BY 1

@@ -43,18 +43,11 @@ def test_a_link_signs_in_once(office):
 
 def test_a_link_opened_twice_at_once_signs_in_once(office):
     secret = credentials.create_link(actor=office.admin, user=office.membership.user).rpartition("/")[2]
-    users = together(office, *[lambda: credentials.use_link(secret)] * 4)
-    assert [user for user in users if user] == [office.membership.user]
+    links = together(office, *[lambda: credentials.use_link(secret)] * 4)
+    assert [link.user for link in links if link] == [office.membership.user]
 
 
 def test_an_old_link_signs_nobody_in(office):
     link = credentials.create_link(actor=office.admin, user=office.membership.user)
     SignInLink.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     assert OutsideClient().get(link).url == "/login/"
-
-
-def test_a_member_sets_a_password_and_signs_in_with_it(office):
-    password = "a long walk by the harbour"
-    office.console().post("/password_change/", {"new_password1": password, "new_password2": password})
-    form = {"username": office.membership.user.email.upper(), "password": password}
-    assert b"Nothing is waiting" in OutsideClient().post("/login/", form, follow=True).content

@@ -26,10 +26,11 @@ WITHOUT_TENANT = {
     "aradus_organization": "is the tenant",
     "aradus_user": "may belong to several organizations",
     "aradus_membership": "is read to find the tenant",
+    "aradus_throttle": "counts attempts to sign in, before any tenant is known",
     "aradus_heartbeat": "describes the installation's workers",
     "aradus_installation": "says what its machines must share",
 }
-FRAMEWORKS = ("auth_", "django_")
+FRAMEWORKS = ("account_", "auth_", "django_", "mfa_", "socialaccount_")
 TENANT_TABLES = [model._meta.db_table for model in apps.get_models() if issubclass(model, TenantModel)]
 
 

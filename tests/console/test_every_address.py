@@ -17,7 +17,7 @@ from tests.support.office import Office, OutsideClient
 
 NAME = "Kept secret <i>here</i>"
 LEFT_OUT = ("/logout/",)
-PUBLIC = ("/v1/openapi.json", "/login/", "/sign-in/", "/join/", "/hooks/")
+PUBLIC = ("/v1/openapi.json", "/login/", "/sign-in/", "/join/", "/hooks/", "/account/")
 PLAUSIBLE = {"reason": "Why", "name": "New", "text": "Note", "amount": "1", "paid_on": "2026-04-01"}
 PLAUSIBLE |= {"email": "new@example.com", "role": "reviewer", "action": "delete", "comment": "Note"}
 PARAMETERS = (

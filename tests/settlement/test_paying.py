@@ -206,7 +206,9 @@ def test_policy_approves_a_suppliers_small_bills_but_not_into_an_account_that_no
 def test_under_four_eyes_whoever_entered_a_bill_cannot_approve_or_verify_it_even_by_token(office, supplier):
     rule(office, four_eyes=True)
     office.record(pdf())
-    token = credentials.token_actor(credentials.create_token(actor=office.admin, name="Mine", role="admin"))
+    token = credentials.use_token(
+        credentials.create_token(actor=office.admin, name="Mine", role="admin")
+    ).actor
     colleague = office.member("approver").actor
     stopped = typed_bill(office, bank_account="GB29NWBK60161331926819")
     verify = partial(accounts.verify_for, bill=stopped, number=stopped.head.bank_account, how="Rang them")

@@ -35,7 +35,9 @@ from tests.support.standins import connect
 
 PARAMETER = re.compile(r"([\w-]+)/<uuid:\w+>|<\w+:(\w+)>")
 # A page's image is kept the first time that anyone looks at it.
-WRITE = re.compile(r'^\s*(?:INSERT INTO|UPDATE|DELETE FROM) (?!"intake_rendition"|"django_session")\S+')
+WRITE = re.compile(
+    r'^\s*(?:INSERT INTO|UPDATE|DELETE FROM) (?!"intake_rendition"|"django_session"|"aradus_throttle")\S+'
+)
 
 
 def routes(patterns=None, prefix=""):

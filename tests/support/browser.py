@@ -14,6 +14,8 @@ from tests.support.database import as_owner
 from tests.support.server import Server
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+REPORT_BREACHES = """addEventListener("securitypolicyviolation", (event) =>
+    console.error(`Policy violated: ${event.effectiveDirective} ${event.blockedURI} in ${event.sourceFile}`))"""
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -46,11 +48,13 @@ def chromium():
 
 @pytest.fixture
 def page(chromium, server, office):
-    """Signed in as the office's admin. A script error or a request to another host fails the test."""
+    """Signed in as the office's admin. A script error, a breach of the CSP or a call to another host fails the test."""
     context = chromium.new_context(base_url=server.url, viewport={"width": 1366, "height": 768})
-    page, faults = context.new_page(), []
+    context.add_init_script(REPORT_BREACHES)
+    page = context.new_page()
+    faults = page.faults = []
     page.on("pageerror", faults.append)
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
     page.goto(credentials.create_link(actor=office.admin, user=office.membership.user))
     yield page

@@ -6,14 +6,14 @@ from django.core.management.base import CommandError, CommandParser
 
 from aradus.exports.files import WRITERS
 from aradus.tenancy.actors import SUPPORT
-from aradus.tenancy.commands import TenantCommand
+from aradus.tenancy.commands import ChangingCommand, rehearsable
 from aradus.tenancy.models import Organization
 from erp.exporting import operations
 from erp.exporting.models import ExportBatch
 from identity import queries as identity
 
 
-class Command(TenantCommand):
+class Command(ChangingCommand):
     help = "Writes the approved bills that wait into a batch file, and marks them as posted."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -28,8 +28,12 @@ class Command(TenantCommand):
     def run(self, organization: Organization, options: dict[str, Any]) -> None:
         if not options["folder"].is_dir():
             raise CommandError(f"There is no folder {options['folder']}.")
-        batch = _new(options) if options["again"] is None else _earlier(options["again"])
+        with rehearsable(options):
+            batch = _new(options) if options["again"] is None else _earlier(options["again"])
         path = options["folder"] / batch.file_name
+        if options["dry_run"]:
+            self.say(f"{path} would be written. Bills: {batch.bills}.")
+            return
         try:
             path.write_bytes(batch.content)
         except OSError as error:

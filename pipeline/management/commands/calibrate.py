@@ -3,14 +3,16 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from aradus.tenancy.commands import TenantCommand
+from aradus.records import audit
+from aradus.tenancy.actors import SUPPORT
+from aradus.tenancy.commands import ChangingCommand, rehearsable
 from aradus.tenancy.models import Organization
 from pipeline.learning import cases
 from pipeline.reading.evaluation.labels import CannotEvaluate, load_cases
 from pipeline.reading.results import Unreadable
 
 
-class Command(TenantCommand):
+class Command(ChangingCommand):
     help = "Counts a folder of labelled cases into an organization's calibration. A file counts once."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -25,7 +27,12 @@ class Command(TenantCommand):
         counted = 0
         for case in gold:
             try:
-                counted += cases.calibrate(case)
+                with rehearsable(options):
+                    counted += cases.calibrate(case)
             except Unreadable as fault:
                 self.stderr.write(f"{case.path.name}: {fault}")
-        self.stdout.write(f"Counted {counted} of {len(gold)} cases.")
+        if not options["dry_run"]:
+            audit.record(
+                SUPPORT, "calibration.counted", f"counted {counted} labelled cases into the calibration"
+            )
+        self.say(f"{'Would count' if options['dry_run'] else 'Counted'} {counted} of {len(gold)} cases.")

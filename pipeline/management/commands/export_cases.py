@@ -3,6 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from aradus.records import audit
+from aradus.tenancy.actors import SUPPORT
 from aradus.tenancy.commands import TenantCommand
 from aradus.tenancy.models import Organization
 from pipeline.learning import cases
@@ -21,6 +23,9 @@ class Command(TenantCommand):
             written = cases.export(folder)
         except OSError as error:
             raise CommandError(f"Cannot write to {folder}: {error.strerror}.") from error
+        audit.record(
+            SUPPORT, "cases.exported", f"exported {sum(written.values())} documents as labelled cases"
+        )
         self.stdout.write(f"Evaluation cases: {written['']}, in {folder}")
         self.stdout.write(
             f"Examples that templates learned from: {written[cases.EXAMPLES]}, in {folder / cases.EXAMPLES}"

@@ -9,7 +9,7 @@ from rich.progress import track
 from aradus.digests import digest
 from aradus.errors import Refused
 from aradus.tenancy.actors import SUPPORT
-from aradus.tenancy.commands import TenantCommand
+from aradus.tenancy.commands import ChangingCommand
 from aradus.tenancy.models import Organization
 from intake import files
 from intake.models import Delivery
@@ -19,7 +19,7 @@ from pipeline.channels import hints, messages
 from pipeline.runs import receiving
 
 
-class Command(TenantCommand):
+class Command(ChangingCommand):
     help = (
         "Takes in every file in a folder and its subfolders, for `aradus serve` to read. Safe to run again."
     )
@@ -36,6 +36,9 @@ class Command(TenantCommand):
             raise CommandError(f"{folder} is not a folder.")
         requested = hints.requested(options["type"], options["shipment"])
         paths = sorted(each for each in folder.rglob("*") if _is_wanted(each, folder))
+        if options["dry_run"]:
+            self.report(options, f"Files: {len(paths)}", "offered")
+            return
         console = Console(file=self.stderr._out)
         for path in track(paths, "Taking in", console=console, disable=not console.is_terminal):
             try:
