@@ -1,3 +1,4 @@
+import django.contrib.postgres.fields
 import django.db.models.deletion
 import django.db.models.functions.datetime
 import django.db.models.functions.text
@@ -40,6 +41,20 @@ class Migration(migrations.Migration):
                 ),
                 ("slug", models.SlugField(unique=True)),
                 ("name", models.CharField(max_length=200)),
+                ("requires_two_factor", models.BooleanField(default=False)),
+                (
+                    "support_role",
+                    models.CharField(
+                        choices=[
+                            ("admin", "Admin"),
+                            ("reviewer", "Reviewer"),
+                            ("approver", "Approver"),
+                            ("viewer", "Viewer"),
+                        ],
+                        default="viewer",
+                    ),
+                ),
+                ("support_until", models.DateTimeField(blank=True, null=True)),
                 (
                     "created_at",
                     models.DateTimeField(
@@ -50,6 +65,14 @@ class Migration(migrations.Migration):
                     "paused_at",
                     models.DateTimeField(editable=False, help_text="Set during maintenance.", null=True),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Throttle",
+            fields=[
+                ("cache_key", models.CharField(primary_key=True, serialize=False)),
+                ("value", models.TextField()),
+                ("expires", models.DateTimeField(db_index=True)),
             ],
         ),
         migrations.CreateModel(
@@ -400,7 +423,14 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["organization", "created_at"], name="history_by_time")],
+                "indexes": [
+                    models.Index(fields=["organization", "created_at"], name="history_by_time"),
+                    models.Index(
+                        condition=models.Q(("actor_name__regex", "^Support( \\(|$)")),
+                        fields=["organization", "created_at"],
+                        name="history_of_support",
+                    ),
+                ],
             },
         ),
         migrations.CreateModel(
@@ -443,7 +473,22 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("digest", models.CharField()),
+                (
+                    "scopes",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(), default=list, size=None
+                    ),
+                ),
+                ("expires_at", models.DateTimeField(null=True)),
                 ("revoked_at", models.DateTimeField(blank=True, null=True)),
+                ("calls_a_minute", models.PositiveIntegerField(default=60000)),
+                ("used_at", models.DateTimeField(null=True)),
+                (
+                    "calls",
+                    models.PositiveIntegerField(
+                        default=0, help_text="In the minute in which it was last used."
+                    ),
+                ),
                 (
                     "organization",
                     models.ForeignKey(
@@ -596,6 +641,7 @@ class Migration(migrations.Migration):
                         db_default=django.db.models.functions.datetime.Now(), editable=False
                     ),
                 ),
+                ("for_support", models.BooleanField(default=False)),
                 ("digest", models.CharField()),
                 ("expires_at", models.DateTimeField()),
                 ("used_at", models.DateTimeField(null=True)),
