@@ -10,7 +10,8 @@ from aradus.signin import accounts  # noqa: F401
 from aradus.tenancy import members
 from aradus.tenancy.actors import Right
 from aradus.upkeep import checks
-from aradus.upkeep.kinds import invariants
+from aradus.upkeep.gauges import GAUGES
+from aradus.upkeep.kinds import gauges, invariants
 from aradus.webhooks import registrations as webhooks  # noqa: F401
 
 first_steps.register(
@@ -30,3 +31,4 @@ menu.register(
     ),
 )
 invariants.register(*checks.ORGANIZATION)
+gauges.register(*GAUGES)

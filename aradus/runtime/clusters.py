@@ -22,6 +22,9 @@ from aradus.outbox.models import Queue
 TIME_OUT: dict[str, int] = {Queue.FAST: 120, Queue.SLOW: 3600, Queue.OUTSIDE: 3600}
 STALLED_AFTER = 12
 """Seconds for which an idle cluster may leave its chores undone."""
+HEAVY_BYTES, RESTED_AFTER = 120_000_000, 60
+"""A worker that holds this much of its own, as after OCR, is replaced once it has had no job for so many seconds."""
+CHORE = "chore"
 FRAMES_AND_TYPES = re.compile(
     r'^  File "[^"]+\.py", line \d+, in \S+$|^[\w.]+(?:Error|Exception)\b', re.MULTILINE
 )
@@ -44,7 +47,7 @@ class Broker(ORM):
         for function, due in self._due.items():
             if time.monotonic() >= due:
                 self._due[function] = time.monotonic() + self._every[function]
-                task = {"id": uuid4().hex, "name": "chore", "func": function, "args": (), "kwargs": {}}
+                task = {"id": uuid4().hex, "name": CHORE, "func": function, "args": (), "kwargs": {}}
                 return [(None, SignedPackage.dumps({**task, "started": timezone.now()}))]
         try:
             return super().dequeue()
@@ -63,6 +66,7 @@ class Workers:
     def __init__(self, queue: Queue, count: int) -> None:
         self.queue = queue
         self.count = count
+        self._last_job: float | None = None  # Each worker has its own.
         self.reset()
 
     def reset(self) -> None:
@@ -111,6 +115,12 @@ class Workers:
         if not task["success"]:
             # Django-Q logs and stores the traceback, whose messages may quote a document.
             task["result"] = "\n".join(FRAMES_AND_TYPES.findall(task["result"]))
+        if task["name"] != CHORE:
+            self._last_job = time.monotonic()
+        elif self._last_job and time.monotonic() - self._last_job > RESTED_AFTER:
+            self._last_job = None
+            if psutil.Process().memory_full_info().uss > HEAVY_BYTES:
+                Conf.MAX_RSS = 1  # Django-Q now finds this worker over its limit, and recycles it.
 
     def _on_result(self, **signal: Any) -> None:
         self._unheard_since.value = 0
