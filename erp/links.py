@@ -128,6 +128,8 @@ def _compare_drafts(link: Link, side: Side, remote: Document, gap: str) -> Docum
         link.ours, link.theirs = mine.as_json(), link.seen
         _queue(link, mine)
     if link.ours == mine.as_json():
+        if _was_left_half_done(link):
+            _queue(link, mine)
         if link.status != Status.FAILED or not link.commands.filter(status=Command.Status.FAILED).exists():
             questions.tell(link, Status.DIFFERS if gap else Status.IN_STEP, gap, side)
         return None
@@ -143,6 +145,14 @@ def _compare_drafts(link: Link, side: Side, remote: Document, gap: str) -> Docum
     _drop_commands(link)
     questions.park(link, side, mine, remote)
     return None
+
+
+def _was_left_half_done(link: Link) -> bool:
+    """Its draft was written, but it was held back before its file or its posting followed."""
+    last = link.commands.order_by("id").last()
+    return bool(
+        last and last.status == Command.Status.DROPPED and last.attempts and last.payload == link.ours
+    )
 
 
 def _queue(link: Link, document: Document) -> Document | None:

@@ -15,6 +15,7 @@ from erp.business_central.shapes import MASTERS, SHAPES
 PLACES = 5
 MASTERS_A_PAGE, DOCUMENTS_A_PAGE = 1000, 100
 INVOICE_OF: dict[str, str] = {Kind.CREDIT_NOTE: Kind.BILL, Kind.SALES_CREDIT: Kind.SALES_INVOICE}
+HASHED = re.compile(r" \([0-9a-f]{8}\)")
 
 
 class BusinessCentral:
@@ -140,11 +141,14 @@ class BusinessCentral:
         safe = PurePath(re.sub(r"[^\w .()-]", "_", name))
         parent = SHAPES[draft.kind].parent_type
         name = f"{safe.stem[:80]} ({sha256(content).hexdigest()[:8]}){safe.suffix[:10]}"
-        listed = self._rows("attachments", filter=f"parentId eq {draft.id} and {equal(parentType=parent)}")
+        listed = [*self._rows("attachments", filter=f"parentId eq {draft.id} and {equal(parentType=parent)}")]
         path, body = (
             f"{self.company}/attachments",
             {"parentId": draft.id, "parentType": parent, "fileName": name},
         )
+        for each in listed:  # An upload that was cut off, of a file that another has replaced since.
+            if not each["byteSize"] and each["fileName"] != name and HASHED.search(each["fileName"]):
+                self.api.write(Write("DELETE", f"{path}({each['id']})", etag=each[ETAG]))
         row = next((each for each in listed if each["fileName"] == name), None)
         row = row or self.api.write(Write("POST", path, body))
         if not row["byteSize"]:

@@ -152,6 +152,19 @@ def test_a_worker_that_is_killed_mid_push_leaves_one_bill(synced, remote):
     assert outcomes == [pushing.CUT_OFF, "It was there already."]
 
 
+def test_a_push_that_was_cut_off_and_then_held_back_is_finished_once_it_is_released(synced, remote):
+    with failing(synced, "attach", NoAnswer("erp")):
+        bill = synced.sent()
+    for action in ("hold", "release"):
+        answer = synced.office.api().post(
+            f"/v1/bills/{bill.id}/{action}", {"reason": "Why"}, "application/json"
+        )
+        assert answer.status_code == 200
+        synced.wait()
+        synced.sync()
+    assert [len(each.files) for each in remote.documents()] == [1]
+
+
 def test_a_call_that_may_still_be_running_is_not_repeated_until_it_cannot_be(synced, remote):
     with failing(synced, "create", NoAnswer("erp")):
         synced.sent()

@@ -171,8 +171,9 @@ def test_a_credit_names_its_invoice_once_that_is_posted(books, bill):
 def test_an_upload_that_was_cut_off_is_finished_and_a_file_is_attached_once(books, bill, central):
     draft = sent(books, bill)
     central.service.interfere = lambda method, path: method == "PATCH" and ("", 504)
-    with pytest.raises(NoAnswer):
-        books.attach(draft, "a/b?.pdf", b"one")
+    for content in (b"replaced meanwhile", b"one"):
+        with pytest.raises(NoAnswer):
+            books.attach(draft, "a/b?.pdf", content)
     central.service.interfere = lambda method, path: None
     for content in (b"one", b"one", b"two"):
         books.attach(draft, "a/b?.pdf", content)
