@@ -74,7 +74,7 @@ def each_bill_is_in_the_erp_once(tenant):
     )
     for each in documents:
         if not each.files or None in each.files or len(set(each.files)) < len(each.files):
-            yield f"{each.number} lacks its file in the ERP, or has it twice"
+            yield f"{each.number} has files of {[len(file or '') for file in each.files]} bytes in the ERP"
     yield from _differences("ERP supplier", suppliers, set(suppliers))
 
 

@@ -1,5 +1,7 @@
 """Sets a soak up, runs it and reports. Django's settings are loaded by now, with the soak's own home."""
 
+# ruff: noqa: T201
+
 import os
 import time
 from collections import Counter
@@ -17,6 +19,7 @@ from tests.soak.installation import Installation
 from tests.soak.post import MIX, Post
 from tests.soak.storm import Storm
 from tests.soak.tenant import SETTINGS, Tenant
+from tests.support.database import migrated
 
 
 def soak(*, documents, seed, batch, long_outage, s3):
@@ -24,6 +27,7 @@ def soak(*, documents, seed, batch, long_outage, s3):
     random, start = Random(seed), time.monotonic()
     with ExitStack() as stack:
         switch = stack.enter_context(storage.bucket() if s3 else storage.disk())
+        migrated(settings.HOME.path)
         stack.enter_context(database.running())
         tenants = [Tenant(stack, Post(random, 2 + documents // 100), **each) for each in SETTINGS]
         sendings = _post(random, tenants, documents)
@@ -75,7 +79,8 @@ def _report(storm, sendings):
 
 def _judge(tenants, server):
     found = {
-        check: [line for each in tenants for line in checks.findings(check, each)] for check in checks.CHECKS
+        check: [f"{each}: {line}" for each in tenants for line in checks.findings(check, each)]
+        for check in checks.CHECKS
     }
     found[checks.nothing_is_stuck] += [] if server.healthy() else ["/healthz reports a part as down"]
     for check, lines in found.items():

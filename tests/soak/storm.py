@@ -33,7 +33,7 @@ class Storm:
             clerks = [staff.submit(self._clerk, each) for each in self.tenants]
             try:
                 for self.batch, (part, fault) in enumerate(zip(batches, faults, strict=True), 1):
-                    print(f"Batch {self.batch} of {len(batches)}", end="\r", flush=True)
+                    print(f"Batch {self.batch} of {len(batches)}", end="\r", flush=True)  # noqa: T201
                     self._strike([clients.submit(tenant.send, sending) for tenant, sending in part], fault)
                 self.batch = None
                 self._until(self._left_to_do, 0)

@@ -52,6 +52,9 @@ class Tenant:
             policies.set_rule(**by, policy_type="model", definition={"ask": ask})
             self.token = credentials.create_token(**by, name="Soak", role=Role.ADMIN)
 
+    def __str__(self):
+        return self.office.organization.slug
+
     def call(self, method, path, **options):
         """Asks again until it has an answer, as a careful client does."""
         deadline = time.monotonic() + PATIENCE
