@@ -35,7 +35,6 @@ def soak(*, documents, seed, batch, long_outage, s3):
         installation = stack.enter_context(Installation(Random(seed), log))
         for tenant in tenants:
             tenant.reach(installation.url)
-        print("set up", time.monotonic() - start)
         storm = Storm(random, installation, switch, tenants)
         storm.run(sendings, batch=batch, long_outage=long_outage)
         print(f"Seed {seed}: {time.monotonic() - start:.0f} s, at a load average of {os.getloadavg()[1]:.0f}")
