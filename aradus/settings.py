@@ -152,9 +152,16 @@ STORAGES: dict[str, dict[str, Any]] = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if _bucket := os.environ.get("ARADUS_S3_BUCKET", ""):
+    from botocore.config import Config
+
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
-        "OPTIONS": {"bucket_name": _bucket, "endpoint_url": os.environ.get("ARADUS_S3_ENDPOINT", "") or None},
+        "OPTIONS": {
+            "bucket_name": _bucket,
+            "endpoint_url": os.environ.get("ARADUS_S3_ENDPOINT", "") or None,
+            # boto3 would wait five minutes for a bucket that hangs, which is longer than a job may take.
+            "client_config": Config(connect_timeout=5, read_timeout=15, retries={"total_max_attempts": 3}),
+        },
     }
 
 TIER_DAYS = {

@@ -18,11 +18,16 @@ class DurableStorage(FileSystemStorage):
         changed_folders = [path.parent, *(each.parent for each in path.parents if not each.exists())]
         for folder in reversed(changed_folders):
             folder.mkdir(mode=0o700, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".partial-", delete=False) as file:
-            file.writelines(content.chunks())
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(file.name, path)
+        handle, partial = tempfile.mkstemp(dir=path.parent, prefix=".partial-")
+        try:
+            with open(handle, "wb") as file:
+                file.writelines(content.chunks())
+                file.flush()
+                os.fsync(handle)
+            os.replace(partial, path)
+        except OSError:
+            os.unlink(partial)  # Or each attempt would fill a full disk further.
+            raise
         for folder in changed_folders:
             handle = os.open(folder, os.O_RDONLY)
             os.fsync(handle)

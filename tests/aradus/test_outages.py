@@ -6,6 +6,7 @@ import time
 from datetime import timedelta
 
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError, connection, transaction
@@ -118,3 +119,13 @@ def test_old_files_without_a_row_are_noted_and_deleted_on_request(office):
     assert default_storage.exists(old)
     command("drop_orphans", office)
     assert [default_storage.exists(each) for each in (kept, old, young)] == [True, False, True]
+
+
+def test_a_write_to_a_full_disk_leaves_nothing_behind(tmp_path, monkeypatch):
+    def full(handle):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        DurableStorage(location=tmp_path).save("a", ContentFile(b"bytes"))
+    assert list(tmp_path.iterdir()) == []
