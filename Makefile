@@ -1,5 +1,5 @@
 # Each target sets up what it needs and skips what is done. See docs/install.md.
-.PHONY: install run test test-odoo bench lock
+.PHONY: install run test test-odoo fuzz bench lock
 
 COMPILE = bash scripts/setup.sh uv pip compile pyproject.toml --quiet \
 	--universal --generate-hashes --python-version 3.11 --no-header
@@ -18,6 +18,11 @@ test-odoo:
 	@bash scripts/setup.sh dev
 	@bash scripts/odoo.sh
 	@.venv/bin/pytest -m odoo tests/erp $(ARGS)
+
+fuzz:
+	@bash scripts/setup.sh dev
+	@FUZZ_SCALE=$${FUZZ_SCALE:-30} FUZZ_SEED=$${FUZZ_SEED:-1} .venv/bin/pytest -n auto --dist=loadgroup \
+		tests/fuzz tests/console/test_every_address.py $(ARGS)
 
 bench:
 	@bash scripts/setup.sh dev

@@ -13,13 +13,14 @@ from django.utils import timezone
 from django_q.tasks import async_task
 
 from aradus import locks
+from aradus.outbox import broker
 from aradus.outbox.models import Dispatch, Event, Queue
 from aradus.registry import Registry
 
 Payload = dict[str, Any]
 
 SLOW_AT_ONCE = 3
-"""Django-Q knows no tenants, so each may have only this many dispatches in any queue but the fast one."""
+"""Each organization may have only this many dispatches in any queue but the fast one."""
 FOR_LATER = Q(status=Dispatch.Status.PENDING, attempts=0, queued_at=None)
 
 
@@ -97,6 +98,5 @@ def enqueue(dispatches: list[Dispatch]) -> None:
 
 def _push(dispatches: Iterable[Dispatch]) -> None:
     for each in dispatches:
-        async_task(
-            "aradus.outbox.worker.run", str(each.organization_id), str(each.id), cluster=str(each.queue)
-        )
+        lane = broker.lane(each.queue, each.organization_id)
+        async_task("aradus.outbox.worker.run", str(each.organization_id), str(each.id), cluster=lane)

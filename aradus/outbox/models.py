@@ -12,6 +12,7 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = public, pg_temp AS $$
     EXCEPT SELECT id FROM aradus_organization WHERE paused_at IS NOT NULL
 $$
 """
+LANES = 'CREATE INDEX IF NOT EXISTS tasks_by_lane ON django_q_ormq (key COLLATE "C", id)'
 
 
 class Queue(models.TextChoices):
@@ -50,7 +51,7 @@ class Dispatch(TenantModel):
     ended_at = models.DateTimeField(null=True, help_text="Of the last attempt that came to an end.")
     seconds = models.FloatField(null=True, help_text="How long that attempt took.")
 
-    routines = (WITH_PENDING_WORK,)
+    routines = (WITH_PENDING_WORK, LANES)
 
     class Meta:
         verbose_name = "background job"

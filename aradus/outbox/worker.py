@@ -6,14 +6,13 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Min, Q
+from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils import timezone
-from django_q.models import OrmQ
 
 from aradus import locks
 from aradus.errors import Conflict, StorageDown
-from aradus.outbox import events
+from aradus.outbox import broker, events
 from aradus.outbox.models import Dispatch, Queue
 from aradus.records import audit
 from aradus.runtime import logs
@@ -87,19 +86,17 @@ def _finish(dispatch: Dispatch, status: Dispatch.Status, cause: str, **timing: A
 
 def sweep() -> None:
     """Enqueues every dispatch whose next attempt is due, or whose task was lost."""
-    now = timezone.now()
-    # A queue is taken in order, so whatever is older than all that wait in it has been taken.
-    oldest = dict(OrmQ.objects.filter(lock__lte=now).values_list("key").annotate(Min("lock")))
-    due = Q(queued_at=None, next_attempt_at__lte=now)
-    lost = Q(
-        *(Q(queue=each, queued_at__lt=oldest.get(each, now) - LOST_AFTER) for each in Queue), _connector=Q.OR
-    )
+    now, oldest = timezone.now(), broker.waiting_since()
     with connection.cursor() as cursor:
         cursor.execute("SELECT organizations_with_pending_work()")
         organizations = cursor.fetchall()
     for (organization_id,) in organizations:
+        due_or_lost = Q(queued_at=None, next_attempt_at__lte=now)
+        for queue in Queue:
+            taken_before = oldest.get(broker.lane(queue, organization_id), now)
+            due_or_lost |= Q(queue=queue, queued_at__lt=taken_before - LOST_AFTER)
         with tenant(organization_id):
-            stranded = Dispatch.objects.filter(due | lost, status=Dispatch.Status.PENDING)
+            stranded = Dispatch.objects.filter(due_or_lost, status=Dispatch.Status.PENDING)
             for dispatch_id in list(stranded.values_list("id", flat=True)):
                 with locks.attempt("dispatch", dispatch_id) as idle, transaction.atomic():
                     if idle:

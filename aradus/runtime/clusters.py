@@ -11,12 +11,12 @@ import psutil
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.utils import timezone
-from django_q.brokers.orm import ORM
 from django_q.cluster import Cluster
 from django_q.conf import Conf
 from django_q.signals import post_execute, post_execute_in_worker, pre_execute
 from django_q.signing import SignedPackage
 
+from aradus.outbox.broker import InTurns
 from aradus.outbox.models import Queue
 
 TIME_OUT: dict[str, int] = {Queue.FAST: 120, Queue.SLOW: 3600, Queue.OUTSIDE: 3600}
@@ -32,7 +32,7 @@ PING = {"aradus.runtime.clusters.ping": 2}
 UPKEEP = {"aradus.outbox.worker.sweep": 2, "aradus.outbox.clock.tick_everywhere": 60}
 
 
-class Broker(ORM):
+class Broker(InTurns):
     """Hands its own cluster chores, each every so many seconds, between the tasks from the database.
 
     They stay out of the shared queue, where another machine would take them and leave this one looking dead.
@@ -56,10 +56,6 @@ class Broker(ORM):
             connection.close()
             time.sleep(0.5)
             return None
-
-    def get_connection(self, list_key: str | None = None) -> Any:
-        """Django-Q takes tasks in no order, so under a steady load one could wait for ever."""
-        return super().get_connection().order_by("id")
 
 
 class Workers:

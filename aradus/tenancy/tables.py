@@ -33,7 +33,7 @@ class TenantModel(RLSModel):
     changeable: ClassVar[tuple[str, ...] | None] = None
     """Set to make the table append-only: no row is deleted, and only these fields are ever updated."""
     routines: ClassVar[tuple[str, ...]] = ()
-    """CREATE OR REPLACE statements for the SQL functions that go with the table."""
+    """SQL that goes with the table, such as its functions. It runs after every migration."""
     agreeing: ClassVar[dict[str, str]] = {}
     """Keys whose target must also have the same value in a column. The target is unique on (column, id)."""
 

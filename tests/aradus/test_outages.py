@@ -12,10 +12,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError, connection, transaction
 from django.db.models.functions import Now
 from django.utils import timezone
-from django_q.brokers.orm import ORM
 from django_q.models import OrmQ
 
 from aradus.outbox import worker
+from aradus.outbox.broker import InTurns, lane
 from aradus.outbox.models import Dispatch, Queue
 from aradus.runtime import clusters
 from intake import files
@@ -68,24 +68,23 @@ def test_an_upload_during_an_outage_is_answered_503(office, monkeypatch):
 def test_a_task_is_lost_if_all_that_wait_in_its_queue_are_younger(office, waiting_for, is_sent_again):
     office.receive(pdf())
     OrmQ.objects.all().delete()
-    OrmQ.objects.create(key="fast", lock=timezone.now() - timedelta(seconds=waiting_for))
+    OrmQ.objects.create(
+        key=lane("fast", office.organization.id), lock=timezone.now() - timedelta(seconds=waiting_for)
+    )
     Dispatch.objects.update(queued_at=(queued_at := timezone.now() - timedelta(minutes=1)))
     with no_tenant():
         worker.sweep()
     assert (Dispatch.objects.get().queued_at > queued_at) == is_sent_again
 
 
-def test_a_queue_is_taken_in_order_and_outlasts_its_database(database, monkeypatch):
+def test_a_queue_outlasts_its_database(database, monkeypatch):
     broker = clusters.Broker(Queue.SLOW)
-    OrmQ.objects.all().delete()
-    first, _ = (broker.enqueue(each) for each in ("first", "second"))
-    OrmQ.objects.filter(id=first).update(payload="first")  # It now lies behind the second on disk.
-    assert [broker.dequeue()[0] for _ in range(2)][-1] == (first, "first")
+    broker.dequeue()  # Its chore.
 
     def fail(self):
         raise OperationalError
 
-    monkeypatch.setattr(ORM, "dequeue", fail)
+    monkeypatch.setattr(InTurns, "dequeue", fail)
     assert broker.dequeue() is None
     connection.ensure_connection()
 

@@ -7,6 +7,7 @@ from django_q.models import OrmQ
 
 from aradus import locks
 from aradus.outbox import events, worker
+from aradus.outbox.broker import InTurns, lane
 from aradus.outbox.events import Subscriber
 from aradus.outbox.models import Dispatch, Event, Queue
 from aradus.registry import Registry
@@ -101,6 +102,16 @@ def test_the_sweep_finds_a_task_that_was_lost(office, subscribe):
     sweep_later()
     assert Dispatch.objects.get().queued_at > long_ago
     assert OrmQ.objects.exists()
+
+
+def test_organizations_take_turns_and_each_is_served_in_order(database):
+    OrmQ.objects.all().delete()
+    for queue, task in [*(("fast", each) for each in ("a1", "a2", "a3", "b1", "c1", "c2")), ("slow", "a4")]:
+        OrmQ.objects.create(key=lane(queue, task[0]), payload=task, lock=timezone.now())
+    OrmQ.objects.filter(payload="a1").update(payload="a1")  # It now lies last on disk.
+    broker = InTurns("fast")
+    taken = [payload for [(_, payload)] in iter(broker.dequeue, None)]
+    assert taken == ["a1", "b1", "c1", "a2", "c2", "a3"]
 
 
 def test_the_sweep_leaves_work_that_is_under_way(office, subscribe):

@@ -37,6 +37,8 @@ def migrated(home):
 @pytest.fixture(scope="session")
 def database(django_db_blocker):
     migrated(settings.HOME.path)
+    # Only a power cut could show the difference.
+    (settings.HOME.path / "postgres/data/postgresql.auto.conf").write_text("fsync = off")
     with django_db_blocker.unblock(), runtime.running():
         yield
 
