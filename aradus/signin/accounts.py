@@ -12,6 +12,7 @@ from django.contrib import auth
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.dispatch import receiver
+from django.http import HttpRequest
 from django.utils import timezone
 
 from aradus.records import audit
@@ -35,9 +36,13 @@ def reset(*, actor: Actor, user: User, password: bool, two_factor: bool, reason:
             user.save(update_fields=["password"])
         if two_factor:
             Authenticator.objects.filter(user=user).delete()
-        for session in Session.objects.filter(expire_date__gt=timezone.now()).iterator():
-            if session.get_decoded().get(auth.SESSION_KEY) == str(user.id):
-                session.delete()
+        _sign_out(user)
+
+
+def _sign_out(user: User, but: str | None = None) -> None:
+    for session in Session.objects.filter(expire_date__gt=timezone.now()).exclude(pk=but).iterator():
+        if session.get_decoded().get(auth.SESSION_KEY) == str(user.id):
+            session.delete()
 
 
 def _record(user: User, action: str, sentence: str, actor: Actor | None = None) -> None:
@@ -63,6 +68,11 @@ for _signal, _action, _sentence in (
     (factors.authenticator_removed, "two_factor", "turned two-factor sign-in off"),
 ):
     _signal.connect(_recorder(_action, _sentence), weak=False)
+
+
+@receiver(factors.authenticator_added)
+def _end_sessions_that_gave_no_code(request: HttpRequest, user: User, **more: Any) -> None:
+    _sign_out(user, but=request.session.session_key)
 
 
 @receiver([signals.password_reset, signals.user_logged_in])

@@ -1,7 +1,7 @@
 """Where Aradus departs from allauth's defaults."""
 
 import logging
-from datetime import timedelta
+import time
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,7 +12,6 @@ from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils import timezone
 
 from aradus import mail
 from aradus.api.paging import absolute
@@ -20,7 +19,7 @@ from aradus.connectors import sealing
 from aradus.tenancy.models import User
 
 logger = logging.getLogger(__name__)
-JUST_SIGNED_IN = timedelta(minutes=10)
+SIGNED_IN_AT, FRESH_SECONDS = "signed_in_at", 600
 
 
 def back_to_sign_in(request: HttpRequest, why: str) -> HttpResponse:
@@ -34,11 +33,14 @@ def provider_failed(request: HttpRequest, cause: object) -> HttpResponse:
 
 
 class Accounts(DefaultAccountAdapter):
+    def login(self, request: HttpRequest, user: User) -> None:
+        super().login(request, user)
+        request.session[SIGNED_IN_AT] = time.time()
+
     def is_reauthentication_required(self, **about: Any) -> bool:
         """Someone who has only ever come in by link or through the provider has nothing to be asked for."""
-        user = self.request.user
-        is_stale = user.last_login < timezone.now() - JUST_SIGNED_IN
-        return is_stale and bool(self.get_reauthentication_methods(user))
+        is_stale = time.time() - self.request.session.get(SIGNED_IN_AT, 0) > FRESH_SECONDS
+        return is_stale and bool(self.get_reauthentication_methods(self.request.user))
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return "/"

@@ -77,7 +77,7 @@ def _source_type(case: Case) -> str:
     return "scan" if any(page.ocr for page in pages.words(case.document)) else "digital"
 
 
-def calibrate(case: labels.Case) -> bool:
+def calibrate(case: labels.Case, *, dry_run: bool) -> bool:
     """Reads a gold case as the organization would. False if it has been counted before."""
     content = case.path.read_bytes()
     content_hash = sha256(content).hexdigest()
@@ -96,4 +96,5 @@ def calibrate(case: labels.Case) -> bool:
         )
         if new:
             share.save()
+        transaction.set_rollback(dry_run)
     return new

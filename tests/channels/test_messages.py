@@ -28,6 +28,7 @@ from pipeline.inbox.models import WorkItem
 from pipeline.reading.synthetic import Paper, to_ubl
 from pipeline.reading.synthetic.content import SUPPLIER
 from settlement.models import Bill
+from tests.support.commands import command
 from tests.support.mail import archive, letter, msg
 from tests.support.office import no_tenant, pdf
 from tests.support.standins import serving
@@ -195,6 +196,7 @@ def test_ingest_takes_a_folder_and_adds_nothing_when_run_again(office, tmp_path)
     (tmp_path / "March").mkdir()
     for name, content in (A, ("March/z.zip", archive(B)), (".DS_Store", b"x"), ("empty.pdf", b"")):
         (tmp_path / name).write_bytes(content)
+    assert command("ingest", office, tmp_path, "--dry-run") == "Files: 3 would be offered.\n"
     for said in ("2 new, 0 received before, 1 refused", "0 new, 2 received before, 1 refused"):
         with no_tenant(), pytest.raises(SystemExit):
             call_command("ingest", office.organization.slug, tmp_path, stdout=(out := StringIO()))

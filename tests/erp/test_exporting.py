@@ -165,7 +165,7 @@ def test_the_api_and_the_command_give_the_same_bytes_again(office, approved, tmp
     approved("008", "8")
     with pytest.raises(CommandError, match="no folder"):
         call_command("export_bills", office.organization.slug, tmp_path / "missing")
-    for options in (["--again", "1"], []):
+    for options in (["--again", "1"], ["--dry-run", "--format=xlsx"], []):
         call_command("export_bills", office.organization.slug, tmp_path, *options)
     assert (tmp_path / "bills-batch-1.xlsx").read_bytes() == content
     assert ",008," in (tmp_path / "bills-batch-2.csv").read_text()

@@ -11,6 +11,7 @@ from identity.reference import countries
 from identity.resolution import Mention, Sender, Setting, resolve
 from identity.resolution.lookup import look_up
 from identity.resolution.products import Line, resolve_lines
+from tests.support.office import no_tenant
 
 
 def add(office, name, *tax_ids, **details):
@@ -173,8 +174,11 @@ def test_the_locode_list_adds_its_seaports(office, tmp_path):
         "",
     ]
     file.write_bytes("\r\n".join(rows).encode("latin-1"))
+    call_command("import_locodes", file, "--dry-run")
+    assert look_up("port", "QZAAA").record is None
     for _ in range(2):
-        call_command("import_locodes", file)
+        with no_tenant():
+            call_command("import_locodes", file)
     assert look_up("port", "Süderkai").record.id == "QZAAA"
     assert look_up("port", "QZBBB").record is None
     file.write_text("name;country\n")

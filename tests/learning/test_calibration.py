@@ -76,9 +76,11 @@ def test_gold_cases_count_once_and_make_a_field_that_they_show_wrong_be_asked(of
         Generated(str(serial), "digital", paper, Layout(), rendered).write(tmp_path)
     output = StringIO()
     with no_tenant():
-        for _ in range(2):
-            call_command("calibrate", office.organization.slug, tmp_path, stdout=output)
-    assert output.getvalue() == "Counted 30 of 30 cases.\nCounted 0 of 30 cases.\n"
+        for options in (["--dry-run"], [], []):
+            call_command("calibrate", office.organization.slug, tmp_path, *options, stdout=output)
+    assert (
+        output.getvalue() == "Would count 30 of 30 cases.\nCounted 30 of 30 cases.\nCounted 0 of 30 cases.\n"
+    )
     assert Tally.objects.get(dimension="sure", key="invoice", field="invoice_number").wrong == 30
     case = Case(plain(office, 1))
     assert (before.settled, case.flagged) == (True, ["invoice_number"])

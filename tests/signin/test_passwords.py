@@ -1,4 +1,3 @@
-from datetime import timedelta
 from functools import partial
 from unittest.mock import Mock
 
@@ -6,12 +5,10 @@ import pytest
 from allauth.mfa.models import Authenticator
 from django.core import mail
 from django.core.management import call_command
-from django.utils import timezone
 
 from aradus.records.models import AuditEvent
 from aradus.signin.models import Throttle
 from aradus.tenancy import credentials, members
-from aradus.tenancy.models import User
 from tests.support.factories import MembershipFactory, UserFactory
 from tests.support.office import no_tenant
 from tests.support.people import PASSWORD, code, is_in, visitor, with_app, with_password
@@ -106,11 +103,19 @@ def test_a_code_works_once_and_its_secret_is_encrypted(user):
 
 
 def test_a_session_left_open_cannot_take_the_second_factor_off(office, user):
-    with_app(user)
-    console = office.console()
-    User.objects.filter(id=user.id).update(last_login=timezone.now() - timedelta(hours=1))
-    assert "reauthenticate" in console.post("/account/two-factor/totp/deactivate/").url
-    assert Authenticator.objects.filter(user=user).exists()
+    form, secret, console = with_password(user), with_app(user), office.console()
+    elsewhere = visitor()
+    elsewhere.post("/login/", form)
+    elsewhere.post(SECOND_STEP, {"code": code(secret)})
+    assert "/account/confirm/" in console.post("/account/two-factor/totp/deactivate/").url
+    assert elsewhere.post("/account/two-factor/totp/deactivate/").url == "/account/two-factor/"
+    assert sentences() == ["turned two-factor sign-in off"]
+
+
+def test_a_new_second_factor_ends_the_other_sessions(office):
+    here, elsewhere, address = office.console(), office.console(), "/account/two-factor/totp/activate/"
+    here.post(address, {"code": code(here.get(address).context["form"].secret)})
+    assert (is_in(here), is_in(elsewhere)) == (True, False)
 
 
 def test_an_admin_with_a_second_factor_can_require_one(office, user):

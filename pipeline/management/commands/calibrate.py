@@ -5,7 +5,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from aradus.records import audit
 from aradus.tenancy.actors import SUPPORT
-from aradus.tenancy.commands import ChangingCommand, rehearsable
+from aradus.tenancy.commands import ChangingCommand
 from aradus.tenancy.models import Organization
 from pipeline.learning import cases
 from pipeline.reading.evaluation.labels import CannotEvaluate, load_cases
@@ -27,8 +27,7 @@ class Command(ChangingCommand):
         counted = 0
         for case in gold:
             try:
-                with rehearsable(options):
-                    counted += cases.calibrate(case)
+                counted += cases.calibrate(case, dry_run=options["dry_run"])
             except Unreadable as fault:
                 self.stderr.write(f"{case.path.name}: {fault}")
         if not options["dry_run"]:
