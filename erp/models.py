@@ -13,6 +13,7 @@ from aradus.tenancy.actors import Actor, ActorType, Role
 from aradus.tenancy.tables import Attributed, SoleKey, TenantKey, TenantModel
 from erp.books import PUSHED, Books, Document, System, systems
 from erp.exporting import models as exporting  # noqa: F401
+from erp.legacy import models as legacy  # noqa: F401
 from erp.terms import Terms
 from identity.models import Party
 

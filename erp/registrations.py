@@ -14,6 +14,7 @@ from erp import console, noticing, operations, queries, questions, running
 from erp.books import systems
 from erp.business_central import system as business_central
 from erp.exporting import registrations  # noqa: F401
+from erp.legacy import registrations as legacy  # noqa: F401
 from erp.odoo import system as odoo
 from erp.pulling import orders, payments
 from identity.models import Party, Product

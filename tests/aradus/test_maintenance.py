@@ -13,15 +13,9 @@ from aradus.records.models import AuditEvent
 from aradus.tenancy.models import Organization
 from pipeline.channels import messages
 from pipeline.inbox.models import WorkItem
+from tests.support.legacy import maintenance
 from tests.support.mail import letter
 from tests.support.office import Office, no_tenant, pdf
-
-
-def maintenance(office, state, *options):
-    output = StringIO()
-    with no_tenant():
-        call_command("maintenance", state, office.organization.slug, *options, stdout=output)
-    return output.getvalue()
 
 
 def test_mail_and_uploads_wait_out_maintenance_and_are_then_read(office, monkeypatch):

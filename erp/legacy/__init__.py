@@ -1,0 +1,1 @@
+"""Migration from an older system."""
