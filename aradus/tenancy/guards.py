@@ -14,7 +14,7 @@ from aradus.records.models import BusinessObject, BusinessRecord
 from aradus.tenancy.tables import TenantKey, TenantModel
 from aradus.upkeep.kinds import gauges
 
-# Anyone can set the flag, but the runtime role is the owner only inside `purge_document`.
+# Anyone can set the flag, but the runtime role is the owner only inside the functions that purge and roll back.
 REFUSE_CHANGE = """
 CREATE OR REPLACE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

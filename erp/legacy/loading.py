@@ -17,7 +17,6 @@ from identity.importing.known import KnownParties, the_one
 from identity.models import Party
 
 Values = dict[str, Any]
-ID = Column("id", "legacy id,old id,record id,internal id", columns.code, required=True)
 COMPANY = Column("company", "our company,entity,legal entity", columns.code)
 PARTY = Column(
     "party",
@@ -25,6 +24,11 @@ PARTY = Column(
     columns.code,
     required=True,
 )
+
+
+def id_of(*nouns: str) -> Column:
+    also = ",".join(f"{each} id" for each in ("legacy", "old", "record", "internal", *nouns))
+    return Column("id", also, columns.code, required=True)
 
 
 @dataclass(slots=True)

@@ -1,6 +1,7 @@
 from aradus.console.navigation import MenuItem, menu
 from aradus.console.panels import Panel, panels
 from aradus.console.search import SearchSource, search_sources
+from aradus.demo import DemoPart, demo_parts
 from aradus.tenancy.actors import Right
 from aradus.upkeep.kinds import Invariant, ids, invariants
 from commercial.models import Order
@@ -17,6 +18,7 @@ panels.register(
     )
 )
 search_sources.register(SearchSource("Old ids", console.search))
+demo_parts.register(DemoPart("erp.legacy.demo.fill"))
 invariants.register(
     Invariant(
         "No exception of a migration waits",

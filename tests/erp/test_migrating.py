@@ -14,6 +14,8 @@ from aradus.errors import Forbidden, Refused
 from aradus.outbox.models import Event
 from aradus.records.models import BusinessObject
 from aradus.tenancy.tables import TenantModel
+from commercial.models import Order
+from erp.books import PUSHED
 from erp.exporting import queries as exporting
 from erp.legacy import operations, queries
 from erp.legacy.models import LegacyRow, Migration
@@ -191,7 +193,7 @@ def test_a_migrated_bill_that_is_sent_again_is_never_a_second_payable(
     assert [*settlement.to_pay(), *sendable_bills()] == []
 
 
-def test_an_open_bill_is_approved_and_paid_but_never_sent_or_exported(office, folder, central):
+def test_an_open_bill_is_approved_and_paid_but_never_exported(office, folder):
     bills = f"{BILLS}B1,S1,A-1,2026-03-01,GBP,70,open\nB2,S1,A-2,2026-03-02,GBP,90,paid\n"
     migrate(office, folder, bills=bills)
     maintenance(office, "off")
@@ -201,10 +203,23 @@ def test_an_open_bill_is_approved_and_paid_but_never_sent_or_exported(office, fo
     new = approve(office, typed_bill(office, "NEW-1", bank_account="GB82WEST12345698765432"))
     assert typed_bill(office, "NEW-2", "7", bank_account="NL91ABNA0417164300").state == "stopped"
     assert list(exporting.waiting()) == [new]
-    Synced(office, central).connect().sync()
-    assert [each.record_id for each in Link.objects.filter(kind="bill")] == [new.id]
     pay(office, bill, "70")
     assert fresh(bill).state == "paid"
+
+
+def test_nothing_migrated_is_sent_to_the_erp_even_once_it_is_revised(office, folder, central):
+    synced = Synced(office, central).connect()
+    bills = f"{BILLS}B1,S1,INV-1001,2026-03-16,GBP,500,open\nB2,S1,A-2,2026-03-02,GBP,90,paid\n"
+    orders = EVERYTHING["orders"].replace("currency", "currency,side").replace("GBP", "GBP,sale")
+    parties = "".join(PARTIES.splitlines(keepends=True)[::2])
+    migrate(
+        office, folder, parties=parties, bills=bills, orders=orders, order_lines=EVERYTHING["order_lines"]
+    )
+    maintenance(office, "off")
+    assert (synced.approved().total, Order.objects.get().side) == (552, "sale")
+    new = approve(office, typed_bill(office, "NEW-1"))
+    synced.sync()
+    assert [each.record_id for each in Link.objects.filter(kind__in=PUSHED)] == [new.id]
 
 
 def test_what_a_migrated_bill_billed_cannot_match_again_and_its_file_can_be_read(office, folder):

@@ -13,14 +13,13 @@ from django.utils import timezone
 
 from aradus import locks, money
 from aradus.errors import Refused
-from aradus.imports import columns
 from aradus.imports.bulk import Writes
-from aradus.imports.columns import Column
+from aradus.imports.columns import Column, code, one_of
 from aradus.imports.kinds import bad_row
 from aradus.policies.queries import today
 from commercial import queries as commercial
 from commercial.models import Order
-from erp.legacy.loading import COMPANY, ID, PARTY, Figures, Loader, Run, Source, Values, origin
+from erp.legacy.loading import COMPANY, PARTY, Figures, Loader, Run, Source, Values, id_of, origin
 from erp.legacy.tables import orders, parties, standing
 from identity.models import BankAccount, Party
 from pipeline.reading.values import terms
@@ -51,31 +50,31 @@ LINE_TEXTS, LINE_FIGURES = ("description", "sku", "unit"), ("quantity", "unit_pr
 class Bills(Loader):
     name, lines_name = "bills", "bill_lines"
     columns = (
-        ID,
+        id_of("bill", "invoice"),
         PARTY,
-        Column("number", "invoice number,invoice no,bill number,rechnungsnummer", columns.code, True),
+        Column("number", "invoice number,invoice no,bill number,rechnungsnummer", code, True),
         Column("issued_on", "invoice date,bill date,date,rechnungsdatum,datum", "date", required=True),
         replace(importing.CURRENCY, required=True),
         Column("total", "gross,gross amount,total amount,amount,brutto", "number", required=True),
-        Column("status", "payment status,state", columns.one_of(standing.STATUSES)),
+        Column("status", "payment status,state", one_of(standing.STATUSES)),
         Column("outstanding", "balance,open amount,amount due,balance due,remaining amount", "number"),
         Column("amount_paid", "paid amount,paid", "number"),
         Column("paid_on", "payment date,date paid", "date"),
-        Column("kind", "type,document type", columns.one_of(KINDS)),
-        Column("direction", "side", columns.one_of(DIRECTIONS)),
+        Column("kind", "type,document type", one_of(KINDS)),
+        Column("direction", "side", one_of(DIRECTIONS)),
         COMPANY,
         Column("tax", "vat,tax amount,vat amount", "number"),
         Column("due_on", "due date,due", "date"),
         Column("posted_on", "posting date", "date"),
         replace(OF_A_PARTY["terms"], name="payment_terms", also="terms", help=""),
         replace(OF_A_PARTY["bank_account"], help=""),
-        Column("settlement", "", columns.one_of({each.value: each for each in WAYS})),
-        Column("payment_reference", "", columns.code),
-        Column("order_number", "order,po,po number,purchase order", columns.code),
-        Column("original_number", "original invoice,applies to", columns.code),
+        Column("settlement", "", one_of({each.value: each for each in WAYS})),
+        Column("payment_reference", "", code),
+        Column("order_number", "order,po,po number,purchase order", code),
+        Column("original_number", "original invoice,applies to", code),
     )
     line_columns = (
-        Column("bill", "bill id,invoice id", ID.parse, required=True),
+        Column("bill", "bill id,invoice id", code, required=True),
         *(replace(orders.USUAL[name], required=name == "amount") for name in (*LINE_TEXTS, *LINE_FIGURES)),
     )
     at_once = 2000

@@ -10,7 +10,7 @@ from aradus.imports.kinds import bad_row
 from aradus.records import audit
 from aradus.records import operations as records
 from aradus.records.models import BusinessObject
-from erp.legacy.loading import ID, Loader, Run, Source, origin
+from erp.legacy.loading import Loader, Run, Source, id_of, origin
 from intake import files
 from intake import operations as intake
 from intake.models import Delivery
@@ -33,7 +33,7 @@ class Documents(Loader):
 
     name = "documents"
     columns = (
-        ID,
+        id_of("document"),
         Column("file", "path,file name,file path", required=True, longest=1000),
         Column("type", "document type,kind"),
         *(Column(name, f"{name} id", columns.code) for name in LINKS),

@@ -1,12 +1,11 @@
 from uuid import UUID
 
-from aradus.imports import columns
-from aradus.imports.columns import Column
+from aradus.imports.columns import Column, code, one_of
 from aradus.imports.kinds import bad_row
 from aradus.records import audit
 from commercial import importing, operations, revising, terms
 from commercial.models import Order
-from erp.legacy.loading import COMPANY, ID, PARTY, Figures, Loader, Source, origin
+from erp.legacy.loading import COMPANY, PARTY, Figures, Loader, Source, id_of, origin
 
 USUAL = {each.name: each for each in importing.ORDERS}
 LINES = (
@@ -29,17 +28,17 @@ STATES = {
 class Orders(Loader):
     name, lines_name = "orders", "order_lines"
     columns = (
-        ID,
-        Column("number", importing.ORDER_NUMBER, columns.code, required=True),
+        id_of("order"),
+        Column("number", importing.ORDER_NUMBER, code, required=True),
         PARTY,
-        Column("side", "direction", columns.one_of({each: each for each in Order.Side.values})),
-        Column("status", "state", columns.one_of(STATES), required=True),
+        Column("side", "direction", one_of({each: each for each in Order.Side.values})),
+        Column("status", "state", one_of(STATES), required=True),
         COMPANY,
         USUAL["issued_on"],
         USUAL["currency"],
     )
     line_columns = (
-        Column("order", "order id", ID.parse, required=True),
+        Column("order", "order id", code, required=True),
         *(USUAL[name] for name in LINES),
     )
 

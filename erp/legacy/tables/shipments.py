@@ -9,7 +9,7 @@ from aradus.imports.columns import Column
 from aradus.imports.kinds import bad_row
 from aradus.records import audit
 from aradus.records import operations as records
-from erp.legacy.loading import ID, Loader, Source, origin
+from erp.legacy.loading import Loader, Source, id_of, origin
 from logistics.shipments import deriving, facts, finding
 from logistics.shipments.models import Shipment
 from logistics.tracking.facts import DOCUMENT, MILESTONES, UNDATED
@@ -31,7 +31,7 @@ class Shipments(Loader):
 
     name = "shipments"
     columns = (
-        ID,
+        id_of("shipment"),
         Column("bl_number", "number,bill of lading,bl,bl no,awb,awb number,waybill", columns.code),
         Column("booking_number", "booking,booking no", columns.code),
         Column("mode", "transport mode", columns.one_of(MODES), required=True),
