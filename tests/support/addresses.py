@@ -81,6 +81,11 @@ def furnish(office, name):
             number=1, suffix="csv", bills=0, content=name.encode(), **office.admin.signature
         ),
         "companies": erp_company,
+        "legacyrow": apps.get_model("erp.Migration")
+        .objects.create(paused_at=item.created_at)
+        .rows.create(
+            table="bills", legacy_id=name, status="open", counts_as="payables", cells=[{"party": name}]
+        ),
         "links": erp_company.links.create(kind="supplier", record_id=party.id, remote_id="1"),
         "workitem extractions": item,
         "documents": item.document,

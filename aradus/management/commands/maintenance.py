@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from aradus.outbox import maintenance
 from aradus.outbox.models import Dispatch
 from aradus.tenancy.actors import SUPPORT
-from aradus.tenancy.commands import organization_named
+from aradus.tenancy.commands import add_dry_run, organization_named
 from aradus.tenancy.context import tenant
 from aradus.tenancy.models import Organization
 
@@ -21,9 +21,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("state", choices=("on", "off", "status"))
         parser.add_argument("slug", nargs="?", help="only this organization, and not every one")
-        parser.add_argument(
-            "--dry-run", action="store_true", help="say what would be done, and change nothing"
-        )
+        add_dry_run(parser)
 
     def handle(self, *args: Any, state: str, slug: str | None, dry_run: bool, **options: Any) -> None:
         chosen = [organization_named(slug)] if slug else list(Organization.objects.order_by("slug"))

@@ -3,11 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
-from django.db import transaction
 
 from aradus.imports import arguments
 from aradus.tenancy.actors import SUPPORT
-from aradus.tenancy.commands import ChangingCommand
+from aradus.tenancy.commands import ChangingCommand, rehearsable
 from aradus.tenancy.models import Organization
 from erp.legacy import operations, queries, tally
 from erp.legacy.folder import NAMES, Folder
@@ -28,7 +27,7 @@ class Command(ChangingCommand):
         arguments.add(parser)
 
     def run(self, organization: Organization, options: dict[str, Any]) -> None:
-        with transaction.atomic() if options["dry_run"] else nullcontext():
+        with rehearsable(options) if options["dry_run"] else nullcontext():
             if options["folder"]:
                 folder = Folder(options["folder"], arguments.options(options))
                 said = operations.migrate(
@@ -36,9 +35,8 @@ class Command(ChangingCommand):
                 )
                 self.say("\n".join([*folder.notes, *said]))
             waiting, differing = self._exceptions(), self._tally()
-            if options["dry_run"]:
-                transaction.set_rollback(True)
-                self.say("This was a dry run: nothing is changed.")
+        if options["dry_run"]:
+            self.say("This was a dry run: nothing is changed.")
         if waiting or differing:
             raise CommandError(
                 f"Exceptions: {waiting:,}. Figures that differ: {differing}. "
