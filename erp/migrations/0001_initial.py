@@ -550,6 +550,130 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="Migration",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("paused_at", models.DateTimeField(help_text="When that maintenance began.")),
+                (
+                    "controls",
+                    models.JSONField(
+                        default=list, help_text="The counts and sums that the older system gave."
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("organization", "paused_at"), name="maintenance_has_one_migration"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="LegacyRow",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid6.uuid7, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False
+                    ),
+                ),
+                ("table", models.CharField()),
+                ("legacy_id", models.CharField(verbose_name="old id")),
+                ("place", models.CharField(help_text="Its file and row.")),
+                ("digest", models.CharField(help_text="Of what the folder last said of it.")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("imported", "Imported"), ("open", "To decide"), ("left_out", "Left out")]
+                    ),
+                ),
+                ("is_new", models.BooleanField(default=False, help_text="The migration made the record.")),
+                ("cause", models.TextField(blank=True)),
+                (
+                    "cells",
+                    models.JSONField(
+                        default=list, help_text="Of an exception: its row as text, then its lines."
+                    ),
+                ),
+                ("decision", models.TextField(blank=True)),
+                ("counts_as", models.CharField()),
+                ("currency", models.CharField(blank=True)),
+                ("total", models.DecimalField(decimal_places=6, max_digits=20, null=True)),
+                ("outstanding", models.DecimalField(decimal_places=6, max_digits=20, null=True)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        default=aradus.tenancy.context.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.organization",
+                    ),
+                ),
+                (
+                    "record",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="aradus.businessobject",
+                    ),
+                ),
+                (
+                    "migration",
+                    aradus.tenancy.tables.TenantKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="rows",
+                        to="erp.migration",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "old record",
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("status", "open")),
+                        fields=["organization", "id"],
+                        name="open_exceptions",
+                    )
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("organization", "legacy_id", "table"), name="old_id_is_mapped_once"
+                    )
+                ],
+            },
+        ),
         migrations.AddConstraint(
             model_name="contract",
             constraint=models.UniqueConstraint(
