@@ -96,7 +96,7 @@ def test_a_cluster_has_stalled_if_its_busy_worker_is_dead_or_nobody_takes_its_re
         patch.setattr(os, "getpid", lambda: gone.pid)
         dead._on_start()
     for cluster in (unheard, heard):
-        cluster._on_finish({"success": True})
+        cluster._on_finish({"success": True, "name": "job"})
     heard._on_result()
     later = time.monotonic() + 2 * clusters.STALLED_AFTER
     monkeypatch.setattr(time, "monotonic", lambda: later)
