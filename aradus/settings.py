@@ -125,7 +125,7 @@ def _database(role: str) -> dict[str, Any]:
             "Migrating, backup and restore take the database's owner role: set DATABASE_OWNER_URL. "
             "`aradus prepare_database` creates both roles and prints both URLs."
         )
-    # Without these, a server that has lost power or moved is waited for for a quarter of an hour.
+    # Without these, it can take hours to notice a server that has lost power or moved.
     patience = {
         "connect_timeout": 10,
         "keepalives_idle": 30,
