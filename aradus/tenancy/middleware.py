@@ -76,7 +76,7 @@ def _as_member(request: HttpRequest, user: User) -> tuple[Actor, Organization] |
     memberships = Membership.objects.filter(user=user).select_related("organization", "user").order_by("id")
     chosen = request.session.get(SESSION_KEY)
     first = min(memberships, key=lambda each: str(each.organization_id) != chosen, default=None)
-    return first and (first.actor, first.organization)
+    return (first.actor, first.organization) if first else None
 
 
 def _as_support(request: HttpRequest, user: User) -> tuple[Actor, Organization] | None:
@@ -89,6 +89,6 @@ def _as_support(request: HttpRequest, user: User) -> tuple[Actor, Organization] 
 def _ask_for_second_factor(request: HttpRequest, organization: Organization) -> HttpResponse:
     if "HX-Request" in request.headers:
         return HttpResponseClientRefresh()
-    if not len(messages.get_messages(request)):  # type: ignore[arg-type]
+    if not len(messages.get_messages(request)):
         messages.info(request, f"{organization} requires two-factor sign-in.")
     return redirect("mfa_activate_totp")
