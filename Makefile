@@ -1,5 +1,5 @@
 # Each target sets up what it needs and skips what is done. See docs/install.md.
-.PHONY: install run test test-odoo fuzz bench lock
+.PHONY: install run test test-odoo fuzz bench soak lock
 
 COMPILE = bash scripts/setup.sh uv pip compile pyproject.toml --quiet \
 	--universal --generate-hashes --python-version 3.11 --no-header
@@ -28,6 +28,10 @@ bench:
 	@bash scripts/setup.sh dev
 	@bash scripts/odoo.sh
 	@.venv/bin/python -m benchmarks $(ARGS)
+
+soak:
+	@bash scripts/setup.sh dev
+	@.venv/bin/python -m tests.soak $(ARGS)
 
 lock:
 	$(COMPILE) -o requirements.lock $(ARGS)
