@@ -56,24 +56,21 @@ def tables(count: int, others: int) -> dict[str, Iterable[Iterable[object]]]:
     }
 
 
-def timed(label: str, server: Server, *arguments: object, home: str) -> None:
-    """CPU time counts PostgreSQL too. Memory is the command's peak, and that of its database process."""
+def timed(label: str, *arguments: object, home: str) -> None:
+    """Memory is the command's peak, and its database process's, which includes the shared buffers."""
+    database = psutil.Process(int(Path(home, "postgres/data/postmaster.pid").read_text().split()[0]))
 
     def cpu() -> float:
-        family = psutil.Process(server.process.pid).children(recursive=True)
-        database = [each for each in family if "postgres" in each.name()]
-        return sum(sum(each.cpu_times()[:4]) for each in database)
+        return sum(sum(each.cpu_times()[:4]) for each in (database, *database.children()))
 
     wall, used, backend = time.perf_counter(), cpu(), 0
-    known = set(psutil.Process(server.process.pid).children(recursive=True))
     command = subprocess.Popen(
         [*COMMAND, *map(str, arguments)], env=os.environ | {"ARADUS_HOME": home}, stdout=subprocess.DEVNULL
     )
     while not (ended := os.wait4(command.pid, os.WNOHANG))[0]:
-        for each in set(psutil.Process(server.process.pid).children(recursive=True)) - known:
-            with suppress(psutil.Error):
-                backend = max(backend, each.memory_info().rss)
-        time.sleep(0.5)
+        with suppress(psutil.Error):
+            backend = max(backend, *(each.memory_info().rss for each in database.children()))
+        time.sleep(1)
     assert ended[1] == 0
     print(
         f"{label:<12}{time.perf_counter() - wall:6.1f} s {sum(ended[2][:2]):6.1f} s CPU "
@@ -93,10 +90,10 @@ def measure(root: Path, count: int, others: int, steps: list[str]) -> None:
     migrate = ["migrate_legacy", "default", folder]
     commands = {"dry": [*migrate, "--dry-run"], "rollback": ["roll_back_legacy", "default"]}
     print(f"{count:,} bills, {SUPPLIERS:,} parties, and {others:,} each of orders, shipments and documents")
-    with Server(ARADUS_HOME=home) as server:
+    with Server(ARADUS_HOME=home):
         aradus("maintenance", "on", ARADUS_HOME=home).check_returncode()
         for step in steps:
-            timed(step, server, *commands.get(step, migrate), home=home)
+            timed(step, *commands.get(step, migrate), home=home)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ COMPACT_DATE = re.compile(r"(20\d\d)(\d\d)(\d\d)")
 
 
 class Marked(Decimal):
+    __slots__ = ("currencies",)
     currencies: tuple[str, ...]
     """What the sign or code beside it can mean; empty if it has none."""
 
