@@ -9,6 +9,9 @@ import psutil
 import pytest
 from django.conf import settings
 
+from aradus.runtime.home import Home
+from aradus.runtime.postgres import PrivatePostgres
+from tests.support.database import migrated
 from tests.support.office import pdf
 from tests.support.server import Server, aradus, eventually
 
@@ -87,6 +90,13 @@ def test_serve_replaces_a_killed_database_and_killed_workers(home, token):
         eventually(server.healthy)
         api = client(server, token)
         assert wait_until_read(api, send(api, "REVIVED-1"))["invoice_number"] == "REVIVED-1"
+
+
+def test_a_database_that_is_reached_through_a_link_is_stopped_too(tmp_path):
+    (link := tmp_path / "link").symlink_to(migrated(tmp_path))
+    with PrivatePostgres(Home(link)).joined():
+        process = postmaster({"ARADUS_HOME": link})
+    eventually(lambda: gone(process), seconds=5)
 
 
 def test_database_url_replaces_the_private_database(database, tmp_path):
