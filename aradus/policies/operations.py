@@ -8,13 +8,12 @@ from django.utils import timezone
 from aradus import locks
 from aradus.digests import digest
 from aradus.errors import Refused
-from aradus.outbox.events import Payload
 from aradus.policies import cascade, queries
 from aradus.policies.cascade import Rule, Scope
 from aradus.policies.models import Policy, PolicySnapshot
 from aradus.policies.types import PolicyType, policy_types
 from aradus.records import audit
-from aradus.tenancy.actors import WORKER, Actor, Right
+from aradus.tenancy.actors import Actor, Right
 
 
 @transaction.atomic
@@ -68,12 +67,12 @@ def _require_fit(kind: PolicyType, definition: dict[str, Any], scope: Scope) -> 
 
 
 @transaction.atomic
-def on_party_merged(payload: Payload) -> None:
-    """The survivor takes over each option that it does not set itself, so no safeguard lapses unseen."""
+def hand_on(*, actor: Actor, party_id: UUID, into: UUID) -> None:
+    """A merged party's survivor takes over each option that it does not set, so no safeguard lapses unseen."""
     locks.hold("policy versions")
-    day, into = timezone.localdate(), UUID(payload["into"])
+    day = timezone.localdate()
     for kind in (each for each in policy_types if not each.page):
-        rows = Policy.objects.filter(policy_type=kind.name, counterparty__in=[payload["party"], into])
+        rows = Policy.objects.filter(policy_type=kind.name, counterparty__in=[party_id, into])
         versions = [queries.as_rule(row) for row in rows.order_by("version")]
         states = cascade.states(versions, day)
         own = {rule.scope: rule.definition for rule in cascade.in_force(versions, day)}
@@ -84,7 +83,7 @@ def on_party_merged(payload: Payload) -> None:
                 # Where both have a rule, the survivor's own options must not come to an end with the other's.
                 days = (None, None) if scope in own else (rule.effective_from, rule.effective_until)
                 _append(
-                    WORKER,
+                    actor,
                     kind,
                     Rule(scope, 0, merged, *days),
                     f"took over a merged party's rule for {kind.label.lower()}",

@@ -7,9 +7,7 @@ from django.utils import timezone
 from aradus import locks
 from aradus.errors import Refused
 from aradus.outbox import events
-from aradus.policies.models import Policy
-from aradus.policies.operations import set_rule
-from aradus.policies.queries import as_rule
+from aradus.policies import operations as policies
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
 from identity import aliases, index, queries
@@ -35,7 +33,7 @@ def merge_parties(*, actor: Actor, party: Party, into: Party) -> Party:
     into = _carry_details(actor, party, into)
     _carry_accounts(party, into)
     _carry_aliases(party, into)
-    _carry_rules(actor, party, into)
+    policies.hand_on(actor=actor, party_id=party.id, into=into.id)
     if party.name_key != into.name_key:
         name = aliases.draft(actor, Kind.PARTY, party.name, into, source=Alias.Source.MERGE)
         teaching.add_alias(actor=actor, alias=name)
@@ -68,26 +66,6 @@ def _carry_accounts(party: Party, into: Party) -> None:
         )
         for each in queries.bank_accounts(party).exclude(number__in=known)
     )
-
-
-def _carry_rules(actor: Actor, party: Party, into: Party) -> None:
-    """A rule that withholds automation must not lapse unseen. Where both have one, the survivor's stands."""
-    settled = {
-        (each.policy_type, as_rule(each).scope) for each in Policy.objects.filter(counterparty=into.id)
-    }
-    for policy in Policy.objects.filter(counterparty=party.id).order_by("version"):
-        rule = as_rule(policy)
-        scope = rule.scope._replace(counterparty_id=into.id)
-        if (policy.policy_type, scope) not in settled:
-            set_rule(
-                actor=actor,
-                policy_type=policy.policy_type,
-                definition=rule.definition,
-                scope=scope,
-                effective_from=rule.effective_from,
-                effective_until=rule.effective_until,
-                sentence=f"carried over a {policy.policy_type.replace('_', ' ')} rule from {party.name}",
-            )
 
 
 def _carry_aliases(party: Party, into: Party) -> None:

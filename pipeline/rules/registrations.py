@@ -1,5 +1,3 @@
-from aradus.outbox.events import Subscriber, subscribers
-from aradus.policies import operations
 from aradus.policies.conditions import conditions
 from aradus.policies.types import policy_types
 from pipeline.rules import checks, forms
@@ -9,5 +7,4 @@ from pipeline.tasks.kinds import task_kinds
 
 conditions.register(*CONDITIONS)
 policy_types.register(AUTONOMY, *forms.TYPES)
-subscribers.register(Subscriber("Hand on a merged party's rules", "party.merged", operations.on_party_merged))
 task_kinds.register(checks.CHECK)

@@ -8,6 +8,8 @@ from aradus.errors import Refused
 from aradus.policies import operations, queries
 from aradus.policies.cascade import Scope
 from aradus.policies.types import policy_types
+from aradus.tenancy.actors import Role
+from aradus.tenancy.models import Membership
 from identity import operations as identity
 from identity.resolution import Mention
 from pipeline.reading.synthetic.content import SUPPLIER
@@ -145,6 +147,16 @@ def test_a_merged_partys_rules_pass_to_the_survivor_which_keeps_its_own(office):
     rule(office, "check", Scope(counterparty_id=kept.id), days_old=30)
     rule(office, "check", Scope(counterparty_id=twin.id), days_old=90, days_ahead=5)
     identity.merge_parties(actor=office.admin, party=twin, into=kept)
-    office.work()
     options = queries.today().options("check", Scope(counterparty_id=kept.id))
     assert (options["days_old"], options["days_ahead"]) == (30, 5)
+
+
+def test_a_party_can_be_merged_though_its_rule_names_someone_who_has_left(office):
+    kept, twin = (
+        identity.create_party(actor=office.admin, mention=Mention(name)) for name in ("Alder", "Aldre")
+    )
+    leaver = office.member(Role.REVIEWER).actor
+    rule(office, "review_routing", Scope(counterparty_id=twin.id), reviewer=str(leaver.id))
+    Membership.objects.filter(user=leaver.id).delete()
+    identity.merge_parties(actor=office.admin, party=twin, into=kept)
+    assert len(queries.versions("review_routing", Scope(counterparty_id=kept.id))) == 1
