@@ -32,3 +32,7 @@ class Conflict(Refused):
 
 class TooLarge(Refused):
     status = 413
+
+
+def invalid(field: str, sentence: str) -> Refused:
+    return Refused(sentence, code="invalid", fields={field: sentence})

@@ -15,6 +15,7 @@ PRECISION = Precision(max_digits=20, decimal_places=6)
 """For every column that holds an amount, a price or a quantity."""
 
 CURRENCIES = frozenset(list_currencies())
+CHOICES = [(code, code) for code in sorted(CURRENCIES)]
 
 
 def unit_of(currency: str) -> Decimal:

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern, path
@@ -9,7 +8,8 @@ from django.utils.html import format_html
 
 from aradus import money
 from aradus.console import panels
-from aradus.console.forms import submitted
+from aradus.console.access import allowed
+from aradus.console.forms import number, submitted
 from aradus.console.pages import RecordAdmin, attempt, page
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
@@ -102,8 +102,7 @@ class OrderAdmin(RecordAdmin):
         )
 
     def change(self, request: HttpRequest, order: Order) -> HttpResponse:
-        chosen, actor = request.POST.get("revision", ""), Actor.from_request(request)
-        revision = int(chosen[:9]) if chosen.isdecimal() else None
+        revision, actor = number(request.POST.get("revision", "")), Actor.from_request(request)
         state = request.POST.get("state")
         attempt(
             request,
@@ -137,9 +136,7 @@ class OrderAdmin(RecordAdmin):
         order: Order | None = None,
         **options: Any,
     ) -> HttpResponse:
-        actor, posted, saved = Actor.from_request(request), request.POST or None, []
-        if not actor.may(Right.REVIEW):
-            raise PermissionDenied
+        actor, posted, saved = allowed(request, Right.REVIEW), request.POST or None, []
         form = forms.OrderForm(posted, kind=kind, initial=start)
         lines = forms.LineForms(posted, initial=start.get("lines"), form_kwargs={"kind": kind})
         for name in FIXED if order else ():

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from aradus import money
-from aradus.errors import Conflict, Refused
+from aradus.errors import Conflict, Refused, invalid
 from aradus.outbox.events import Payload
 from aradus.records import audit
 from aradus.tenancy.actors import WORKER, Actor, ActorType, Right
@@ -126,7 +126,7 @@ def _require_whole(draft: Order, values: terms.Values) -> None:
     )
     for is_wrong, name, fault in faults:
         if is_wrong:
-            raise Refused(fault, code="invalid", fields={name: fault})
+            raise invalid(name, fault)
 
 
 def _lock(actor: Actor, order: Order) -> Order:

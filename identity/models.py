@@ -50,6 +50,11 @@ class Party(BusinessRecord):
         return self.name
 
     @property
+    def survivor(self) -> "Party":
+        """Itself, or the party that it has been merged into."""
+        return self.merged_into.survivor if self.merged_into else self
+
+    @property
     def role_names(self) -> list[str]:
         marks = {"Our company": self.is_own, "Bank, factor or platform": self.is_intermediary}
         return [*filter(marks.get, marks), *(each.get_role_display() for each in self.roles.all())]

@@ -4,7 +4,7 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
-from aradus.errors import Refused
+from aradus.errors import invalid
 from identity import index, spelling
 from identity.models import BankAccount, Identifier, Kind, Party, Product
 
@@ -26,9 +26,7 @@ def own_entities() -> list[Party]:
 
 
 def survivor(party_id: UUID | str) -> Party:
-    """The party itself, or the one that it has been merged into."""
-    party = Party.objects.get(id=party_id)
-    return party.merged_into or party
+    return Party.objects.get(id=party_id).survivor
 
 
 def tax_id_holders(tax_id: str) -> list[Party]:
@@ -72,6 +70,7 @@ def our_company(entity: Party | None, counterparty: Party) -> Party | None:
     ours = own_entities()
     entity = entity or (ours[0] if len(ours) == 1 else None)
     if (entity or ours) and (entity not in ours or entity == counterparty):
-        fault = "Choose which of our companies it concerns. That cannot also be the other party."
-        raise Refused(fault, code="invalid", fields={"entity": fault})
+        raise invalid(
+            "entity", "Choose which of our companies it concerns. That cannot also be the other party."
+        )
     return entity

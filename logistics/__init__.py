@@ -1,1 +1,1 @@
-"""The layer for shipments, freight and tracking. It holds no code yet."""
+"""Goods on their way: shipments, freight and tracking."""

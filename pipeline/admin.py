@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django.contrib import admin
@@ -16,11 +17,12 @@ from pipeline.inbox.states import State
 from pipeline.learning import admin as learning  # noqa: F401
 from pipeline.model_calls import usage  # noqa: F401
 from pipeline.parties import screen as matches
+from pipeline.reprocessing import screen as readings
 from pipeline.retention import screens as retention  # noqa: F401
+from pipeline.review import assisting, comments, explaining, provenance, sources
 from pipeline.review import screen as review
-from pipeline.review import sources
-from pipeline.review import urls as review_urls
 from pipeline.rules import screen as rules
+from pipeline.splitting import screen as strip
 from pipeline.tasks import screen as tasks
 
 
@@ -36,17 +38,35 @@ class WorkItemAdmin(RecordAdmin):
         return queries.items().select_related("document", "run")
 
     def get_urls(self) -> list[URLPattern]:
-        page_image = "documents/<uuid:document_id>/pages/<int:number>.jpg"
+        page, view = "documents/<uuid:document_id>/pages/<int:number>", self.admin_site.admin_view
         return [
             *super().get_urls(),
-            *review_urls.paths(self),
-            path("upload/", self.admin_site.admin_view(require_POST(inbox.upload)), name="upload"),
-            path("triage/", self.admin_site.admin_view(require_POST(inbox.act)), name="triage"),
+            self.row_path(f"{page}.json", sources.word_boxes, "word_boxes", cacheable=True),
+            self.row_path("matches/", matches.rows, "matches"),
+            self.row_path("pages.pdf", sources.own_pages, "own_pages"),
+            self.row_path("split/", strip.show, "split"),
+            self.row_path(
+                "split/<int:number>/<int:quarters>.jpg", strip.picture, "file_page", cacheable=True
+            ),
+            self.row_path("readings/", readings.show, "readings"),
+            self.action_path("readings/again/", readings.reprocess, "reprocess"),
+            self.action_path("readings/shadow/", readings.shadow, "shadow"),
+            self.action_path("comments/", comments.add, "comment"),
+            *(
+                self.action_path(f"ask/{name}/", partial(assisting.answer, question=name), f"ask_{name}")
+                for name in assisting.QUESTIONS
+            ),
+            path("proposals/<uuid:proposal_id>/why/", view(explaining.show), name="why"),
+            path(
+                "decisions/<uuid:decision_id>/rows/<int:start>/", view(provenance.more_rows), name="more_rows"
+            ),
+            path("upload/", view(require_POST(inbox.upload)), name="upload"),
+            path("triage/", view(require_POST(inbox.act)), name="triage"),
             self.action_path("try-again/", inbox.try_again, "try_again"),
             self.row_path("rules/", rules.show, "rules"),
             self.row_path("matches/<str:subject>/", matches.change, "change_match"),
             self.row_path("original", sources.original, "original"),
-            self.row_path(page_image, sources.page_image, "page_image", cacheable=True),
+            self.row_path(f"{page}.jpg", sources.page_image, "page_image", cacheable=True),
             self.row_path("tasks/<uuid:task_id>/parties/", review.search_parties, "search_parties"),
         ]
 

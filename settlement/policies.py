@@ -33,7 +33,7 @@ class ApprovalForm(forms.Form):
     )
     currency = forms.ChoiceField(
         label="Currency of that limit",
-        choices=[("", "None"), *((code, code) for code in sorted(money.CURRENCIES))],
+        choices=[("", "None"), *money.CHOICES],
         initial="",
         required=False,
     )

@@ -100,7 +100,3 @@ def source_among(printings: list[Printing], revision: Revision) -> Printing:
     return min(
         printings, key=lambda each: (each.materialization_id != revision.materialization_id, not each.facts)
     )
-
-
-def survivor(party: Party) -> Party:
-    return survivor(party.merged_into) if party.merged_into else party

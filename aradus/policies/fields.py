@@ -1,4 +1,4 @@
-"""Form fields for options that name people. A value is a user's id, as a string."""
+"""The form field for an option that names a person. Its value is a user's id, as a string."""
 
 from typing import Any
 
@@ -16,8 +16,3 @@ class MemberField(forms.ChoiceField):
     def __init__(self, *, nobody: str = "Nobody", **options: Any) -> None:
         options = {"required": False, "initial": "", **options}
         super().__init__(choices=lambda: [("", nobody), *members()], **options)
-
-
-class MembersField(forms.MultipleChoiceField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(choices=members, **{"required": False, "initial": [], **options})

@@ -14,12 +14,13 @@ from aradus.policies import cascade, conditions
 from aradus.policies.cascade import Rule, Scope
 from aradus.policies.queries import Policies
 from aradus.policies.types import PolicyType
+from aradus.templatetags.console import words
 
 
 class Option:
     def __init__(self, name: str, field: forms.Field) -> None:
         self.name, self.field = name, field
-        self.label = str(field.label or name.replace("_", " ").capitalize())
+        self.label = str(field.label or words(name))
 
     @cached_property
     def _choices(self) -> dict[str, str]:

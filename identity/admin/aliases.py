@@ -7,11 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, reverse
 
+from aradus.console.forms import fill
 from aradus.console.pages import attempt, page
 from aradus.tenancy.actors import Actor
 from identity import aliases, operations
 from identity.admin.forms import AliasForm, EndForm
-from identity.admin.frame import MasterAdmin, fill
+from identity.admin.frame import MasterAdmin
 from identity.models import Alias
 from identity.resolution.lookup import meaning
 

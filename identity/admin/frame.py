@@ -1,19 +1,14 @@
-"""The list and the form that identity's records share."""
+"""The list that identity's records share, and the filter by our company."""
 
-from collections.abc import Callable
 from typing import Any
 
-from django import forms
-from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
+from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.urls import URLPattern, path
 
+from aradus.console.forms import number
 from aradus.console.pages import RecordAdmin, page
-from aradus.errors import Refused
-from aradus.tenancy.actors import Actor, Right
 from identity import queries
 
 
@@ -43,8 +38,7 @@ class MasterAdmin(RecordAdmin):
         ]
 
     def changelist_view(self, request: HttpRequest, extra_context: object = None) -> HttpResponse:
-        given, size = request.GET.get("from", ""), self.list_per_page
-        start = int(given[:9]) if given.isdecimal() else 0
+        start, size = number(request.GET.get("from", "")) or 0, self.list_per_page
         rows = list(self.listed(request)[start : start + size + 1])
         following = start + size if len(rows) > size else None
         return page(
@@ -56,32 +50,6 @@ class MasterAdmin(RecordAdmin):
             following=following,
             **self.list_context(request),
         )
-
-
-def fill(
-    request: HttpRequest,
-    title: str,
-    form_class: type[forms.Form],
-    save: Callable[..., str],
-    *,
-    initial: dict[str, Any] | None = None,
-    right: Right = Right.REVIEW,
-    deleting: str = "",
-) -> HttpResponse:
-    """Shows a form. Once it is valid, `save` gets the actor and its values, and says where to go next."""
-    actor = Actor.from_request(request)
-    if not actor.may(right):
-        raise PermissionDenied
-    form = form_class(request.POST if request.method == "POST" else None, initial=initial, label_suffix="")
-    if form.is_valid():
-        try:
-            onward = save(actor=actor, **form.cleaned_data)
-        except Refused as refusal:
-            form.add_error(next((name for name in refusal.fields if name in form.fields), None), str(refusal))
-        else:
-            messages.success(request, "Saved.")
-            return redirect(onward)
-    return page(request, "identity/form.html", title, form=form, deleting=deleting)
 
 
 class OurCompanyFilter(admin.SimpleListFilter):

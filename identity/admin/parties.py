@@ -2,19 +2,20 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, reverse
 
 from aradus.console import panels
+from aradus.console.access import allowed
+from aradus.console.forms import fill
 from aradus.console.pages import attempt, page
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
 from identity import aliases, operations, queries
 from identity.admin import forms
-from identity.admin.frame import MasterAdmin, fill
+from identity.admin.frame import MasterAdmin
 from identity.models import Contact, Party
 from identity.reference import countries
 from identity.resolution import Mention, resolve
@@ -93,9 +94,7 @@ class PartyAdmin(MasterAdmin):
         )
 
     def merge(self, request: HttpRequest, row: Party) -> HttpResponse:
-        actor, text = Actor.from_request(request), request.GET.get("q", "")
-        if not actor.may(Right.ADMINISTER):
-            raise PermissionDenied
+        actor, text = allowed(request, Right.ADMINISTER), request.GET.get("q", "")
         into = queries.by_id(request.POST.get("into"))
         if into and attempt(
             request,

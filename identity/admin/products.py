@@ -4,11 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from aradus.console import panels
+from aradus.console.forms import fill
 from aradus.console.pages import page
 from aradus.records import audit
 from identity import aliases, operations, queries
 from identity.admin.forms import ProductForm
-from identity.admin.frame import MasterAdmin, fill
+from identity.admin.frame import MasterAdmin
 from identity.models import Product
 
 

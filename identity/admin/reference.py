@@ -5,10 +5,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
+from aradus.console.forms import fill
 from aradus.tenancy.actors import Actor
 from identity import operations
 from identity.admin.forms import VesselForm
-from identity.admin.frame import MasterAdmin, fill
+from identity.admin.frame import MasterAdmin
 from identity.models import Kind, Vessel
 from identity.reference.directories import DIRECTORIES
 from identity.resolution.lookup import look_up

@@ -9,21 +9,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
+from aradus.api.fields import read
+from aradus.errors import invalid
 from aradus.tenancy.actors import Actor
 from identity import aliases, operations, queries
 from identity.api import serializers
 from identity.models import Alias, BankAccount, Contact, Party, Product, Vessel
-from identity.operations.checking import invalid
 from identity.resolution import Setting
 from identity.resolution.lookup import look_up
 
 searched = extend_schema_view(list=extend_schema(parameters=[OpenApiParameter("q")]))
 of_a_party = extend_schema_view(list=extend_schema(parameters=[OpenApiParameter("party", UUID)]))
-
-
-def _valid(serializer: Any) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
 
 
 class Records(CreateModelMixin, ReadOnlyModelViewSet[Any]):
@@ -62,7 +58,7 @@ class Parties(UpdateModelMixin, Records):
     @action(detail=True, methods=["post"])
     def merge(self, request: Request, pk: UUID) -> Response:
         """Merges this duplicate into another party, and answers that one."""
-        party, body = self.get_object(), _valid(serializers.MergeSerializer(data=request.data))
+        party, body = self.get_object(), read(request, serializers.MergeSerializer)
         return Response(
             self.get_serializer(operations.merge_parties(actor=self.actor, party=party, **body)).data
         )
@@ -147,7 +143,7 @@ class Aliases(DestroyModelMixin, Records):
     @action(detail=True, methods=["post"])
     def end(self, request: Request, pk: UUID) -> Response:
         """Documents dated after `last_day` no longer match by it."""
-        alias, body = self.get_object(), _valid(serializers.AliasEndSerializer(data=request.data))
+        alias, body = self.get_object(), read(request, serializers.AliasEndSerializer)
         return Response(self.get_serializer(operations.end_alias(actor=self.actor, alias=alias, **body)).data)
 
 
@@ -165,6 +161,6 @@ class Vessels(Records):
 @api_view()
 def match(request: Request) -> Response:
     """Which record a name or code stands for. It writes nothing."""
-    query = _valid(serializers.MatchQuerySerializer(data=request.query_params))
+    query = read(request, serializers.MatchQuerySerializer)
     found = look_up(query["kind"], query["name"], query["code"], Setting(counterparty=query["counterparty"]))
     return Response(serializers.ResolutionSerializer(found).data)

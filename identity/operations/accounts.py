@@ -4,12 +4,12 @@ from django.db import transaction
 from django.utils import timezone
 from stdnum import iban
 
+from aradus.errors import invalid
 from aradus.outbox import events
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
 from identity import spelling
 from identity.models import BankAccount, Party
-from identity.operations.checking import invalid
 
 
 @transaction.atomic

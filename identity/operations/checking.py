@@ -1,11 +1,7 @@
 from django.core.exceptions import ValidationError
 from django.db.models import Model
 
-from aradus.errors import Refused
-
-
-def invalid(field: str, message: str) -> Refused:
-    return Refused(message, code="invalid", fields={field: message})
+from aradus.errors import invalid
 
 
 def require_valid(row: Model) -> None:

@@ -1,10 +1,10 @@
 from django.db import transaction
 
-from aradus.errors import Conflict
+from aradus.errors import Conflict, invalid
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
 from identity.models import Contact
-from identity.operations.checking import invalid, require_valid
+from identity.operations.checking import require_valid
 from identity.operations.parties import locked
 
 

@@ -4,13 +4,13 @@ from decimal import Decimal
 from django.db import transaction
 
 from aradus import locks
-from aradus.errors import Conflict
+from aradus.errors import Conflict, invalid
 from aradus.records import audit
 from aradus.records import operations as records
 from aradus.tenancy.actors import Actor, Right
 from identity import index, spelling, units
 from identity.models import Identifier, Pack, Product
-from identity.operations.checking import invalid, require_valid
+from identity.operations.checking import require_valid
 
 
 @transaction.atomic

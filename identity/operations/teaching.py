@@ -7,13 +7,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from aradus import locks
-from aradus.errors import Conflict
+from aradus.errors import Conflict, invalid
 from aradus.outbox import events
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
 from identity import aliases
 from identity.models import Alias, Kind
-from identity.operations.checking import invalid
 from identity.resolution.lookup import exact, meaning
 
 LOCK = "aliases"

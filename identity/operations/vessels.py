@@ -1,10 +1,11 @@
 from django.db import transaction
 from stdnum import imo as imo_numbers
 
+from aradus.errors import invalid
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
 from identity.models import Kind, Vessel
-from identity.operations.checking import invalid, require_valid
+from identity.operations.checking import require_valid
 from identity.reference.directories import DIRECTORIES
 
 

@@ -1,10 +1,9 @@
-"""Countries and currencies, from the Unicode CLDR data that Babel ships."""
+"""Countries, from the Unicode CLDR data that Babel ships."""
 
 from functools import cache
 
 from babel import Locale
 from babel.core import get_global
-from babel.numbers import get_territory_currencies
 
 from identity import spelling
 
@@ -24,10 +23,6 @@ def names() -> dict[str, str]:
 def code(text: str) -> str:
     """The two-letter code for a country's name or its two- or three-letter code. Empty if unknown."""
     return _codes().get(spelling.name_key(text), "")
-
-
-def currencies(country: str) -> list[str]:
-    return get_territory_currencies(country)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from aradus.errors import Refused
+from aradus.errors import invalid
 from identity import queries
 from identity.models import Alias, Kind, Product
 from identity.reference.directories import DIRECTORIES
@@ -34,7 +34,7 @@ def exact(kind: str, text: str, *, field: str) -> Any:
         return found.candidates[0].record
     near = " or ".join(str(each.record) for each in found.candidates)
     message = f"“{text}” does not name exactly one {kind}." + (f" Did you mean {near}?" if near else "")
-    raise Refused(message, code="invalid", fields={field: message})
+    raise invalid(field, message)
 
 
 def meaning(alias: Alias) -> str:

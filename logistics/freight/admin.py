@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -9,12 +8,13 @@ from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 
 from aradus import money
+from aradus.console.access import allowed
+from aradus.console.forms import fill
 from aradus.console.pages import RecordAdmin, attempt, page
 from aradus.errors import Refused
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
 from identity import queries as identity
-from identity.admin.frame import fill
 from logistics.freight import booking, forms, queries, quoting, rates
 from logistics.freight.models import Booking, ExchangeRate, FreightQuote, FreightRequest
 from pipeline.records import queries as records
@@ -30,7 +30,7 @@ def _asked_for(request: HttpRequest) -> FreightRequest | None:
 
 
 class FreightAdmin(RecordAdmin):
-    change_list_template = "coding/list.html"
+    change_list_template = "console/list_with_new.html"
     list_before_template = "freight/_tabs.html"
 
     def edit(self, request: HttpRequest, row: Any = None) -> HttpResponse:
@@ -112,9 +112,7 @@ class QuoteAdmin(FreightAdmin):
         )
 
     def edit(self, request: HttpRequest, row: FreightQuote | None = None) -> HttpResponse:
-        actor, posted = Actor.from_request(request), request.POST or None
-        if not actor.may(Right.REVIEW):
-            raise PermissionDenied
+        actor, posted = allowed(request, Right.REVIEW), request.POST or None
         asked = row.request if row else _asked_for(request)
         initial = {name: getattr(asked, name, None) for name in ("origin", "destination", "mode", "currency")}
         initial |= {"issue_date": timezone.localdate(), "request": asked}

@@ -7,6 +7,7 @@ from rest_framework import serializers
 from aradus.api.fields import AmountField, CurrencyField, amount, one_of, text
 from commercial import queries as orders
 from identity import queries as identity
+from identity.api.serializers import NamedPartySerializer
 from logistics.freight import queries
 from logistics.freight.forms import MOST_CONTAINERS
 from logistics.freight.models import Booking, ExchangeRate, FreightQuote, FreightRequest
@@ -64,13 +65,8 @@ class QuotePlacingSerializer(serializers.Serializer[None]):
     request = one_of(FreightRequest.objects.all(), allow_null=True)
 
 
-class ForwarderSerializer(serializers.Serializer[Any]):
-    id = serializers.UUIDField()
-    name = serializers.CharField()
-
-
 class FreightQuoteSerializer(serializers.ModelSerializer[FreightQuote]):
-    forwarder = ForwarderSerializer()
+    forwarder = NamedPartySerializer()
     revision = serializers.IntegerField(source="head.revision_no")
     extraction_id = serializers.UUIDField(source="head.item_id", allow_null=True)
     transit_days = serializers.CharField(source="head.values.transit_days", allow_null=True)

@@ -7,11 +7,11 @@ from django.urls import URLPattern, path
 from django.utils.text import capfirst
 
 from aradus.console import panels
+from aradus.console.forms import fill
 from aradus.console.pages import RecordAdmin, page
 from aradus.digests import digest
 from aradus.errors import Conflict
 from aradus.records import audit
-from identity.admin.frame import fill
 from logistics.shipments import allocating, checking, deriving, facts, finding, operations, papers, queries
 from logistics.shipments.forms import EditForm, NewForm, OpenedForm, as_typed
 from logistics.shipments.models import ComplianceRecord, Shipment

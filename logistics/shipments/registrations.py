@@ -20,7 +20,7 @@ from logistics.tracking.projection import TRACKED
 from pipeline.documents.types import give_effect
 from pipeline.linking.linkables import Follower, Linkable, followers, linkables
 from pipeline.linking.ranking import WEIGHTS
-from pipeline.retention.purging import Keeper, keepers
+from pipeline.retention.purging import PurgeRule, purge_rules
 from pipeline.tasks.kinds import task_kinds
 
 menu.register(MenuItem("Shipments", "directions_boat", "admin:logistics_shipment_changelist", "Records", 14))
@@ -51,8 +51,8 @@ subscribers.register(
     Subscriber("Allocate a changed order", "order.changed", following.on_order_changed),
 )
 projections.register(Projection("shipments", Shipment.objects.all, lambda row: deriving.refresh(row.id)))
-keepers.register(
-    Keeper(
+purge_rules.register(
+    PurgeRule(
         Shipment._meta.label_lower,
         prepare=deriving.outlive_papers,
     )

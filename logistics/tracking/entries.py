@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import NoReturn
 
 from django import forms
 from django.db import transaction
 from django.utils import timezone
 from uuid6 import uuid7
 
-from aradus.errors import Conflict, Refused
+from aradus.errors import Conflict, Refused, invalid
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
 from identity.models import Kind
@@ -42,9 +41,9 @@ def enter(*, actor: Actor, shipment: Shipment, fact: str, value: str, units: Seq
     reference, now, aboard = str(uuid7()), timezone.now(), log.state().units
     named = [key(each) for each in units if each]
     if named and fact not in OF_A_UNIT:
-        _refuse("unit", f"“{LABELS[fact]}” is for the whole shipment, not for one container.")
+        raise invalid("unit", f"“{LABELS[fact]}” is for the whole shipment, not for one container.")
     if strangers := sorted(set(named) - set(aboard)):
-        _refuse("unit", f"The shipment has no container {strangers[0]}.")
+        raise invalid("unit", f"The shipment has no container {strangers[0]}.")
     each_unit = named or (aboard if fact in MILESTONES and fact in OF_A_UNIT else ()) or [""]
     tried = tuple(Claim(OPERATOR, reference, now, fact, value, unit) for unit in each_unit)
     state = log.state(on_trial=Observed(reference, 1, tried))
@@ -74,12 +73,12 @@ def take_back(*, actor: Actor, shipment: Shipment, reference: str) -> None:
 
 def _cleaned(shipment: Shipment, fact: str, text: str) -> str:
     if fact not in LABELS:
-        _refuse("fact", "Choose what to enter.")
+        raise invalid("fact", "Choose what to enter.")
     field = DAYS if fact == "free_days" else TEXT
     try:
         value = field.clean(text)
     except forms.ValidationError as error:
-        _refuse("value", f"{LABELS[fact]}: {error.messages[0]}")
+        raise invalid("value", f"{LABELS[fact]}: {error.messages[0]}") from error
     if fact in PORTS:
         return _port(shipment, value)
     return _day(fact, value).isoformat() if fact in DATED else str(value)
@@ -89,23 +88,21 @@ def _day(fact: str, text: str) -> date:
     try:
         day = date.fromisoformat(text)
     except ValueError:
-        _refuse("value", "Give a date, such as 2027-03-04.")
+        raise invalid("value", "Give a date, such as 2027-03-04.") from None
     if day.year not in YEARS:
-        _refuse("value", "Check the year.")
+        raise invalid("value", "Check the year.")
     # It is already tomorrow in some ports.
     if fact in MILESTONES and day > timezone.localdate() + timedelta(days=1):
-        _refuse("value", "That day has not come yet. Enter it as expected instead.")
+        raise invalid("value", "That day has not come yet. Enter it as expected instead.")
     return day
 
 
 def _port(shipment: Shipment, text: str) -> str:
     kind = Kind.AIRPORT if shipment.mode == Shipment.Mode.AIR else Kind.PORT
     found = resolve_entry(kind, text, Setting()).record or resolve_entry(kind, text.upper(), Setting()).record
-    return found.id if found else _refuse("value", f"No {kind} is known as “{text}”. Give its name or code.")
-
-
-def _refuse(field: str, sentence: str) -> NoReturn:
-    raise Refused(sentence, code="invalid", fields={field: sentence})
+    if not found:
+        raise invalid("value", f"No {kind} is known as “{text}”. Give its name or code.")
+    return found.id
 
 
 def _picked_up(answer: Answer) -> None:

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
+from aradus.api.fields import read
 from aradus.api.paging import chosen
 from aradus.tenancy.actors import Actor
 from pipeline.runs import advancing
@@ -56,8 +57,7 @@ class Tasks(ReadOnlyModelViewSet[Task]):
     @action(detail=True, methods=["post"])
     def resolve(self, request: Request, pk: UUID) -> Response:
         """Answers a task. Sending the same answer again changes nothing."""
-        task, body = self.get_object(), ResolveSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        task = operations.resolve(actor=Actor.from_request(request), task=task, **body.validated_data)
+        task, body = self.get_object(), read(request, ResolveSerializer)
+        task = operations.resolve(actor=Actor.from_request(request), task=task, **body)
         advancing.advance_now(task.item_id)
         return Response(TaskSerializer(task).data)

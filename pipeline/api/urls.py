@@ -6,6 +6,7 @@ from pipeline.api.extractions import Extractions
 from pipeline.api.schemas import schema
 from pipeline.api.tasks import Tasks
 from pipeline.channels.api import mail
+from pipeline.linking.api import links
 from pipeline.parties.api import matches
 
 router = SimpleRouter(trailing_slash=False, use_regex_path=False)
@@ -14,6 +15,7 @@ router.register("tasks", Tasks, basename="task")
 urlpatterns = [
     *router.urls,
     path("extractions/<uuid:pk>/matches", matches),
+    path("extractions/<uuid:pk>/links", links),
     path("mail", mail),
     path("extractions/<uuid:pk>/file", rereading.file),
     path("extractions/<uuid:pk>/split", rereading.split),

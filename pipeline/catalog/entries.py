@@ -47,6 +47,11 @@ class Catalog:
     def types(self) -> dict[str, DocumentType]:
         return {name: self._type(name, entry) for name, entry in self._entries.items()}
 
+    @property
+    def labels(self) -> dict[str, str]:
+        """Of the types that are turned on."""
+        return {name: entry["label"] for name, entry in self._entries.items() if entry["is_on"]}
+
     def _type(self, name: str, entry: Entry) -> DocumentType:
         is_added = name not in document_types
         base = replace(document_types["other"], name=name) if is_added else document_types[name]

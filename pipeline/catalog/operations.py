@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.text import slugify
 
 from aradus import locks
-from aradus.errors import Refused
+from aradus.errors import Refused, invalid
 from aradus.policies import operations as policies
 from aradus.policies.cascade import Scope
 from aradus.tenancy.actors import Actor, Right
@@ -58,7 +58,7 @@ def save_field(*, actor: Actor, type_name: str, entered: Mapping[str, Any], name
     if not name and len(fields) >= MOST_FIELDS:
         raise Refused(f"A type takes at most {MOST_FIELDS} added fields.", code="too_many")
     if name and values["kind"] != fields[name]["kind"]:
-        raise _invalid("kind", "Values are stored under this kind. Add another field instead.")
+        raise invalid("kind", "Values are stored under this kind. Add another field instead.")
     _require_unused(
         "title", values["title"], [rule["title"] for key, rule in properties.items() if key != name]
     )
@@ -102,13 +102,9 @@ def _valid(form: forms.Form) -> dict[str, Any]:
     return form.cleaned_data
 
 
-def _invalid(field: str, sentence: str) -> Refused:
-    return Refused(sentence, code="invalid", fields={field: sentence})
-
-
 def _require_unused(field: str, title: str, others: list[str]) -> None:
     if title.casefold() in map(str.casefold, others):
-        raise _invalid(field, f"“{title}” is there already.")
+        raise invalid(field, f"“{title}” is there already.")
 
 
 def _key(title: str, otherwise: str, taken: Collection[str]) -> str:

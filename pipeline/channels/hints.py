@@ -9,14 +9,9 @@ from pipeline.linking.linkables import linkables
 from pipeline.reading.values.folding import squeeze
 
 
-def type_choices() -> list[tuple[str, str]]:
-    today = catalog.today()
-    return [(name, each.label) for name, each in today.types.items() if today.entry(name)["is_on"]]
-
-
 def requested(document_type: str, shipment: str) -> dict[str, Any]:
     """For `Arrival.requested`. A hint that means nothing is refused, so that it is not silently lost."""
-    if document_type and document_type not in (known := dict(type_choices())):
+    if document_type and document_type not in (known := catalog.today().labels):
         raise Refused(f"The document type must be one of {', '.join(known)}.", code="invalid")
     said = {"document_type": document_type, "shipment": shipment.strip() and _shipment_id(shipment.strip())}
     return {name: value for name, value in said.items() if value}

@@ -94,7 +94,7 @@ def _elect(family: Family) -> None:
 
 def _marks(document: Document) -> ordering.Marks:
     run = document.runs.latest("id")
-    values = {name: each.value for name, each in standing.fields(standing.of_runs([run.id])[run.id]).items()}
+    values = standing.values(standing.of_run(run.id))
     return marks(document, values)
 
 

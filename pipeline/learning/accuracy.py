@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from aradus.templatetags.console import words
 from identity.models import Party
 from pipeline.learning import pauses
 from pipeline.learning.models import Tally
@@ -55,10 +56,6 @@ def _percent(part: float, whole: float) -> float | None:
     return round(100 * part / whole, 1) if whole else None
 
 
-def _words(key: str) -> str:
-    return key.replace("_", " ").capitalize()
-
-
 def _band(key: str) -> str:
     edges = (*BANDS, 1.0)
     return f"{float(key) * 100:g}–{edges[edges.index(float(key)) + 1] * 100:g}%"
@@ -81,8 +78,8 @@ def report() -> dict[str, Any]:
         "overall": Row(
             "", Tally(**{name: sum(getattr(each, name) for each in tallies["type"]) for name in COUNTERS})
         ),
-        "stages": rows("stage", lambda key: STAGES.get(key) or _words(key)),
-        "types": rows("type", _words),
+        "stages": rows("stage", lambda key: STAGES.get(key) or words(key)),
+        "types": rows("type", words),
         "versions": rows("version", str),
         "fields": sorted(fields, key=lambda row: (-row.tally.wrong, -row.tally.asked)),
         "suppliers": suppliers,

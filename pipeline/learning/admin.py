@@ -8,6 +8,7 @@ from django.urls import URLPattern, path
 
 from aradus.console.pages import RecordAdmin, attempt, page
 from aradus.errors import Refused
+from aradus.templatetags.console import words
 from aradus.tenancy.actors import Actor, Right
 from pipeline.documents import pages
 from pipeline.learning import accuracy, pauses, templates, trial
@@ -36,7 +37,7 @@ class LayoutAdmin(RecordAdmin):
         return layout.counterparty.name
 
     def type(self, layout: Layout) -> str:
-        return layout.document_type.replace("_", " ").capitalize()
+        return words(layout.document_type)
 
     def state(self, layout: Layout) -> str:
         return layout.state

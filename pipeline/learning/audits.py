@@ -22,7 +22,7 @@ def _audit(task: Task) -> Audit:
 
 
 def _fields(audit: Audit) -> dict[str, Standing]:
-    return standing.fields(standing.of_runs([audit.run_id])[audit.run_id])
+    return standing.fields(standing.of_run(audit.run_id))
 
 
 def _confirm(answer: Answer) -> Json:

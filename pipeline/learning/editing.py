@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from aradus.templatetags.console import words
 from pipeline.reading import schemas
 from pipeline.reading.memory import column_maps, tables
 from pipeline.reading.memory.learning import CHOICES
@@ -23,7 +24,7 @@ WAYS = {
 }
 ORDERS = {"": "Not known yet", "day": "Day first", "month": "Month first"}
 MARKS = {"": "Not known yet", ".": "Point: 1,234.50", ",": "Comma: 1.234,50"}
-ROLES = {role: role.replace("_", " ").capitalize() for role in tables.ROLES} | {
+ROLES = {role: words(role) for role in tables.ROLES} | {
     "sku": "Article number",
     "position": "Row number",
     tables.IGNORED: "Ignored",

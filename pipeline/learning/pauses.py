@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from aradus import locks
 from aradus.records import audit as history
+from aradus.templatetags.console import words
 from aradus.tenancy.actors import POLICY, Actor, Right
 from pipeline.learning import calibration
 from pipeline.learning.models import Audit, Pause
@@ -29,7 +30,7 @@ def fields(document_type: str, layout: str) -> set[str]:
 
 def title(document_type: str, field: str) -> str:
     schema = schemas.properties_for(document_type).get(field, {})
-    return str(schema.get("title", field.replace("_", " ").capitalize()))
+    return str(schema.get("title", words(field)))
 
 
 def describe(pause: Pause) -> str:

@@ -1,21 +1,14 @@
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 
 from intake.models import Delivery
 from pipeline.inbox.models import WorkItem
-from pipeline.linking.linkables import citation_key
+from pipeline.linking.linkables import citation_key, linkables
 from pipeline.linking.models import Citation, Pin
-from pipeline.records import queries as records
-
-Record = TypeVar("Record", bound=Model)
-
-
-def linked(item_id: UUID, model: type[Record]) -> QuerySet[Record]:
-    """The records of one kind that a document is linked to, or that were written from it."""
-    return model._default_manager.filter(pk__in=records.of_items([item_id]).values("business_object"))
+from pipeline.proposals.models import Proposal
 
 
 def waiting_for(record_id: UUID) -> QuerySet[WorkItem]:
@@ -46,3 +39,14 @@ def headline(item: WorkItem) -> dict[str, Any]:
     return {
         name: getattr(item, name) for name in ("counterparty_name", "number", "document_type", "goods_on")
     }
+
+
+def links_of(item: WorkItem) -> list[dict[str, str]]:
+    """As last ranked, so a document that is still being reviewed shows where it will go."""
+    passes = Proposal.objects.filter(run=item.run_id, proposal_type=Proposal.Type.LINK).order_by("pass_no")
+    return [
+        {"kind": kind, "view": linkables[kind].view, **each}
+        for kind, proposal in sorted({each.subject: each for each in passes}.items())
+        for each in proposal.features["candidates"]
+        if each["record"] in proposal.proposed and linkables[kind].takes(item.document_type)
+    ]

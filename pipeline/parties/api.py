@@ -8,6 +8,7 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from aradus.api.fields import read
 from aradus.tenancy.actors import Actor
 from pipeline.api import results
 from pipeline.parties import correcting
@@ -47,8 +48,7 @@ def matches(request: Request, pk: UUID) -> Response:
     """The parties and products that a document is matched to. Posting corrects one."""
     item = get_object_or_404(results.extractions(), pk=pk)
     if request.method == "POST":
-        body = MatchCorrectionSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        correcting.correct(actor=Actor.from_request(request), item_id=item.id, **body.validated_data)
+        body = read(request, MatchCorrectionSerializer)
+        correcting.correct(actor=Actor.from_request(request), item_id=item.id, **body)
         advancing.advance_now(item.id)
     return Response(DocumentMatchesSerializer({"matches": correcting.matches(Case(item))}).data)

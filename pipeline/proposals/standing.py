@@ -76,6 +76,10 @@ def of_runs(run_ids: Iterable[UUID]) -> dict[UUID, Standings]:
     return runs
 
 
+def of_run(run_id: UUID) -> Standings:
+    return of_runs([run_id])[run_id]
+
+
 def of_decisions(decision_ids: list[UUID]) -> Standings:
     """As things stood when those decisions were the latest."""
     decisions = (
@@ -89,6 +93,10 @@ def of_decisions(decision_ids: list[UUID]) -> Standings:
 
 def fields(standings: Standings) -> dict[str, Standing]:
     return {subject: each for (kind, subject), each in standings.items() if kind == Proposal.Type.FIELD}
+
+
+def values(standings: Standings) -> dict[str, Any]:
+    return {name: each.value for name, each in fields(standings).items()}
 
 
 def _source(stored: list[Any] | None) -> Source | None:

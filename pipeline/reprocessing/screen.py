@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django_htmx.http import HttpResponseClientRefresh
 
 from aradus.console.pages import attempt, page
 from aradus.tenancy.actors import Actor
@@ -14,7 +15,7 @@ def show(request: HttpRequest, item: WorkItem) -> HttpResponse:
     comparison = item.comparisons.order_by("id").last()
     if "HX-Request" in request.headers:
         waiting = comparison and comparison.status == "queued"
-        return HttpResponse(status=204) if waiting else HttpResponse(headers={"HX-Refresh": "true"})
+        return HttpResponse(status=204) if waiting else HttpResponseClientRefresh()
     return page(
         request,
         "pipeline/readings.html",

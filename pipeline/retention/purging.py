@@ -40,7 +40,7 @@ DUE = "retention.due"
 
 
 @dataclass(frozen=True)
-class Keeper:
+class PurgeRule:
     """How a kind of record takes the loss of its documents."""
 
     name: str
@@ -51,7 +51,7 @@ class Keeper:
     """Has it hold by itself whatever it derives from them."""
 
 
-keepers = Registry[Keeper]()
+purge_rules = Registry[PurgeRule]()
 
 
 @transaction.atomic
@@ -65,8 +65,8 @@ def purge(*, actor: Actor, item_id: UUID, reason: str = "") -> Tombstone:
     assert item.delivery is not None
     if obstacle := kept_because(item, at_once=bool(reason)):
         raise Conflict(obstacle, code="kept")
-    for keeper, record in _kept_records(item):
-        keeper.prepare(record)
+    for rule, record in _kept_records(item):
+        rule.prepare(record)
     return remove(actor, item, reason)
 
 
@@ -109,7 +109,7 @@ def kept_because(item: WorkItem, *, at_once: bool = False) -> str:
         return "It is evidence for a record." if is_evidence else "It has not been in the trash long enough."
     if held := holds.on(item):
         return f"It is under legal hold: {held[0].reason}."
-    if any(keeper.is_open(record) for keeper, record in _kept_records(item)):
+    if any(rule.is_open(record) for rule, record in _kept_records(item)):
         return "Its record is still open, as a bill is until it is paid."
     if Task.objects.filter(item__origin=item, status=Task.Status.OPEN).exists():
         return "A question about it is still open."
@@ -129,10 +129,10 @@ def _is_evidence(item: WorkItem) -> bool:
     )
 
 
-def _kept_records(item: WorkItem) -> Iterator[tuple[Keeper, Any]]:
+def _kept_records(item: WorkItem) -> Iterator[tuple[PurgeRule, Any]]:
     for each in BusinessObject.objects.filter(id__in=holds.bound_to(item)).order_by("id"):
-        if each.object_type in keepers:
-            yield keepers[each.object_type], holds.record_of(each)
+        if each.object_type in purge_rules:
+            yield purge_rules[each.object_type], holds.record_of(each)
 
 
 def candidates() -> QuerySet[WorkItem]:

@@ -18,7 +18,7 @@ def _context(party: Party) -> dict[str, Any]:
     creation = Proposal.objects.select_related("run__document__delivery").filter(id=event.after).first()
     if creation is None or (document := creation.run.document) is None:
         return {}
-    standings = standing.of_runs([creation.run_id])[creation.run_id]
+    standings = standing.of_run(creation.run_id)
     match = standings.get((Proposal.Type.ENTITY_MATCH, creation.subject))
     names = match.proposal.features["fields"] if match else []
     fields = display.fields(catalog.type_of(creation.run, document).properties, standing.fields(standings))

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django_htmx.http import HttpResponseClientRefresh
 
 from aradus.console import panels
 from aradus.console.pages import page, record_url
@@ -37,7 +38,7 @@ def show(request: HttpRequest, item: WorkItem) -> HttpResponse:
     if item.status in WORKING and "HX-Request" in request.headers:
         return HttpResponse(status=204)
     if "HX-Request" in request.headers:
-        return HttpResponse(headers={"HX-Refresh": "true"})
+        return HttpResponseClientRefresh()
     if item.status in WORKING or not case.is_read:
         bound = [record_url(each.business_object) for each in records.of_items([item.id])]
         history = audit.history(item.id)

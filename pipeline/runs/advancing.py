@@ -61,21 +61,7 @@ def _advance(case: Case, *, recording: bool) -> bool:
         progress.read_again(case.item)
         return False
     linking = Linking(case)
-    effect, plan = case.type.effect, _examine(case)
-    if autonomy.reconsider(case):
-        plan = _examine(case)
-    if (
-        case.run.purpose == Run.Purpose.REPROCESS
-        and effect
-        and not case.flagged
-        and records.is_written(case, effect)
-    ):
-        case.questions = []  # The record stays as it is, whatever has arrived since.
-    case.questions += linking.examine()
-    checks.examine(case)
-    orphaning.examine(case)
-    if not case.policy("autonomy")["write_records"] and not case.answered(SUBMIT.kind):
-        case.ask(SUBMIT)
+    plan = _examine(case, linking)
     asking.reconcile(case.item, case.tasks, case.questions)
     shown = {**_headline(case), "goods_on": linking.goods_on}
     if case.questions:
@@ -84,14 +70,36 @@ def _advance(case: Case, *, recording: bool) -> bool:
         inbox.update(case.item, status=WorkItem.Status.AWAITING_REVIEW, **reopened, **shown)
         routing.route(case)
     elif recording:
-        linking.record(records.materialize(case, effect, plan))
+        linking.record(records.materialize(case, case.type.effect, plan))
         progress.set_status(case.run, Run.Status.COMPLETED)
         inbox.update(case.item, status=WorkItem.Status.SUBMITTED, archived_at=timezone.now(), **shown)
         recorded.learn_from(case)
     return not case.questions
 
 
-def _examine(case: Case) -> Any:
+def _examine(case: Case, linking: Linking) -> Any:
+    """Gathers every question on the case, and returns the plan for its record."""
+    plan = _plan(case)
+    if autonomy.reconsider(case):
+        plan = _plan(case)
+    if _repeats_its_record(case):
+        case.questions = []  # The record stays as it is, whatever has arrived since.
+    case.questions += linking.examine()
+    checks.examine(case)
+    orphaning.examine(case)
+    if not case.policy("autonomy")["write_records"] and not case.answered(SUBMIT.kind):
+        case.ask(SUBMIT)
+    return plan
+
+
+def _repeats_its_record(case: Case) -> bool:
+    """It was read again, and says just what its record was written from."""
+    if case.run.purpose != Run.Purpose.REPROCESS or case.flagged or not case.type.effect:
+        return False
+    return records.is_written(case, case.type.effect)
+
+
+def _plan(case: Case) -> Any:
     case.questions = [_about_fields(case)] if case.flagged else []
     return case.type.effect and case.type.effect.examine(case)
 

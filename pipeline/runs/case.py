@@ -61,7 +61,7 @@ class Case:
 
     @cached_property
     def standings(self) -> Standings:
-        return standing.of_runs([self.run.id])[self.run.id]
+        return standing.of_run(self.run.id)
 
     @cached_property
     def fields(self) -> dict[str, Standing]:

@@ -15,7 +15,7 @@ from pipeline.proposals.models import Decision, Proposal
 from pipeline.proposals.standing import Standing
 from pipeline.reading import publishing
 from pipeline.reading.page import Page
-from pipeline.reading.results import FieldReading, Reading
+from pipeline.reading.results import Reading
 from pipeline.runs import autonomy, progress
 from pipeline.runs.carrying import TYPE, Earlier
 from pipeline.runs.case import Case
@@ -23,6 +23,7 @@ from pipeline.runs.models import Run
 from pipeline.search import index
 
 CARRIED_OVER = "Carried over from an earlier reading."
+NEEDED = "This is needed for the record. Enter it."
 
 
 def record(item: WorkItem, reading: Reading, pages: list[Page], earlier: Earlier) -> None:
@@ -109,7 +110,8 @@ def _propose_fields(case: Case, reading: Reading, earlier: Earlier) -> None:
     for name, field in reading.fields.items():
         carried = earlier.applying(name, field, case.type.properties[name])
         field = field if carried else earlier.beside(name, field, case.type.properties[name])
-        if doubts := misfits.get(name, []) + _doubts(case, name, field):
+        is_missing = field.value is None and name in case.type.required
+        if doubts := misfits.get(name, []) + ([NEEDED] if is_missing else []):
             field = replace(field, flagged=True, reasons=field.reasons + doubts)
         passes = [field.first_pass, field] if field.first_pass else [field]
         proposals += (
@@ -122,13 +124,6 @@ def _propose_fields(case: Case, reading: Reading, earlier: Earlier) -> None:
             decisions.append(autonomy.decide(case, Standing(proposals[-1])))
     insert_rows(proposals)
     insert_rows(decisions)
-
-
-def _doubts(case: Case, name: str, field: FieldReading) -> list[str]:
-    """Reasons to ask that are not the reader's."""
-    if field.value is None and name in case.type.required:
-        return ["This is needed for the record. Enter it."]
-    return []
 
 
 def _carry(proposed: Standing, earlier: Standing) -> Decision:

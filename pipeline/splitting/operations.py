@@ -8,6 +8,7 @@ from aradus.errors import Conflict, Refused
 from aradus.outbox import events
 from aradus.records import audit
 from aradus.tenancy.actors import POLICY, Actor, Right
+from pipeline.catalog import queries as catalog
 from pipeline.inbox import operations as inbox
 from pipeline.inbox.models import WorkItem
 from pipeline.model_calls import readers
@@ -142,7 +143,7 @@ def resegment(
 
 
 def _parsed(written: str, page_count: int) -> list[Part]:
-    return parts.parse(written, page_count, queries.type_labels())
+    return parts.parse(written, page_count, catalog.today().labels)
 
 
 SPLIT = TaskKind(

@@ -2,7 +2,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from uuid import UUID
 
-from pipeline.catalog import queries as catalog
 from pipeline.inbox.models import WorkItem
 from pipeline.proposals import standing
 from pipeline.proposals.models import Proposal
@@ -28,16 +27,10 @@ def of_file(item: WorkItem) -> list[WorkItem]:
 def proposed(item: WorkItem) -> Standing:
     """For an item that awaits its split."""
     assert item.run_id is not None
-    return standing.of_runs([item.run_id])[item.run_id][Proposal.Type.SEGMENT, SUBJECT]
+    return standing.of_run(item.run_id)[Proposal.Type.SEGMENT, SUBJECT]
 
 
 def may_be_cut_again(item: WorkItem) -> bool:
     """A workbook's sheets and an e-invoice's pages leave no choice."""
     mime = item.delivery and item.delivery.artifact.mime
     return item.page_count > 1 and mime in (formats.PDF, *formats.IMAGES)
-
-
-def type_labels() -> dict[str, str]:
-    """The types that a part may be given."""
-    today = catalog.today()
-    return {name: each.label for name, each in today.types.items() if today.entry(name)["is_on"]}

@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from aradus.console.pages import page
 from aradus.errors import Conflict, Refused
 from aradus.tenancy.actors import Actor, Right
+from pipeline.catalog import queries as catalog
 from pipeline.documents import pages
 from pipeline.inbox.models import WorkItem
 from pipeline.reading.results import Unreadable
@@ -50,7 +51,7 @@ def show(request: HttpRequest, item: WorkItem) -> HttpResponse:
         task=task,
         strip=strip,
         seen=seen,
-        types=queries.type_labels(),
+        types=catalog.today().labels,
         would_orphan=refusal and refusal.code == "would_orphan",
         editable=Actor.from_request(request).may(Right.REVIEW),
     )
@@ -76,7 +77,7 @@ def _as_cut(item: WorkItem) -> tuple[Strip, str]:
 
 
 def _strip(turns: dict[int, float], starts: dict[int, str]) -> Strip:
-    labels = queries.type_labels()
+    labels = catalog.today().labels
     return [
         {
             "number": number,

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from aradus.errors import Conflict, Forbidden, Refused
+from aradus.errors import Conflict, Forbidden, invalid
 from aradus.outbox.events import Payload
 from aradus.records import audit
 from aradus.tenancy.actors import Actor
@@ -70,10 +70,9 @@ def ask_if_unverified(bill: Bill) -> None:
 def verify(*, actor: Actor, party: Party, number: str, how: str) -> None:
     """Once for the account, which frees every bill that names it."""
     people.require_bookkeeper(actor)
-    party = queries.survivor(party)
+    party = party.survivor
     if not how.strip():
-        fault = "Say how you verified it, such as whom you rang and on which number."
-        raise Refused(fault, code="invalid", fields={"how": fault})
+        raise invalid("how", "Say how you verified it, such as whom you rang and on which number.")
     ledger.lock_issuers(party.id)
     bills = list(_naming(party, number))
     if not bills:
@@ -104,7 +103,7 @@ def verify_for(*, actor: Actor, bill: Bill, number: str, how: str) -> Bill:
 @transaction.atomic
 def on_account_change(payload: Payload) -> None:
     account = BankAccount.objects.select_related("party").get(id=payload["account"])
-    party = queries.survivor(account.party)
+    party = account.party.survivor
     ledger.lock_issuers(party.id)
     _recheck(party, account.number)
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from aradus import money
-from aradus.errors import Conflict, Forbidden, Refused
+from aradus.errors import Conflict, Forbidden, Refused, invalid
 from aradus.policies.queries import today
 from aradus.records import audit
 from aradus.tenancy.actors import POLICY, Actor, ActorType, Right
@@ -190,7 +190,7 @@ def require_not_invoiced(proforma: Bill) -> None:
 
 def require_reason(reason: str) -> None:
     if not reason.strip():
-        raise Refused("Give a reason.", code="invalid", fields={"reason": "Give a reason."})
+        raise invalid("reason", "Give a reason.")
 
 
 def _require_right(actor: Actor, *stops: str) -> None:

@@ -10,10 +10,10 @@ from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path, reverse
 
 from aradus import money
+from aradus.console.forms import fill
 from aradus.console.pages import RecordAdmin, attempt, page
 from aradus.records import audit
 from aradus.tenancy.actors import Actor
-from identity.admin.frame import fill
 from settlement.budgets import console, planning, queries
 from settlement.budgets.models import Budget
 
@@ -25,7 +25,7 @@ class BudgetForm(forms.Form):
 
 class NewBudgetForm(forms.Form):
     name = forms.CharField(max_length=200)
-    currency = forms.ChoiceField(choices=[("", ""), *((code, code) for code in sorted(money.CURRENCIES))])
+    currency = forms.ChoiceField(choices=[("", ""), *money.CHOICES])
 
 
 class LineForm(forms.Form):
@@ -43,7 +43,7 @@ class BudgetAdmin(RecordAdmin):
     list_filter = ("is_open",)
     search_fields = ("name",)
     ordering = ("name",)
-    change_list_template = "coding/list.html"
+    change_list_template = "console/list_with_new.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Budget]:
         return queries.budgets()

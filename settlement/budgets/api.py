@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from aradus import money
-from aradus.api.fields import AmountField
+from aradus.api.fields import AmountField, read
 from aradus.tenancy.actors import Actor
 from settlement import queries as bills
 from settlement.budgets import itemising, planning, queries
@@ -67,9 +67,8 @@ class BudgetLines(ListCreateAPIView[BudgetLine]):
 
     @extend_schema(request=NewBudgetLineSerializer)
     def post(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        budget, body = get_object_or_404(Budget, pk=kwargs["pk"]), NewBudgetLineSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        line = planning.save_line(actor=Actor.from_request(request), budget=budget, **body.validated_data)
+        budget, body = get_object_or_404(Budget, pk=kwargs["pk"]), read(request, NewBudgetLineSerializer)
+        line = planning.save_line(actor=Actor.from_request(request), budget=budget, **body)
         return Response(BudgetLineSerializer(queries.lines().get(id=line.id)).data, status=201)
 
 
@@ -119,9 +118,7 @@ class BillBudgetLines(APIView):
     @extend_schema(request=ItemiseSerializer, responses=ItemisationSerializer)
     def post(self, request: Request, pk: UUID) -> Response:
         """Assigns the bill's lines to new or existing budget lines, all or none."""
-        bill, body = get_object_or_404(bills.bills(), pk=pk), ItemiseSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        asked = body.validated_data
+        bill, asked = get_object_or_404(bills.bills(), pk=pk), read(request, ItemiseSerializer)
         bill = itemising.itemise(
             actor=Actor.from_request(request),
             bill=bill,

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from aradus import money
+from aradus.console.forms import number
 from aradus.console.pages import page
 from aradus.errors import Refused
 from aradus.tenancy.actors import Actor
@@ -18,7 +19,7 @@ from settlement.budgets import itemising, queries
 from settlement.budgets.itemising import Item
 from settlement.budgets.models import Budget, BudgetLine, BudgetLink
 from settlement.coding import parts
-from settlement.coding.console import number, posted_rows
+from settlement.coding.console import posted_rows
 from settlement.models import Bill
 
 Row = tuple[int | None, str, str]

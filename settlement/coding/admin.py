@@ -9,11 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 
+from aradus.console.forms import fill
 from aradus.console.pages import RecordAdmin, attempt
 from aradus.policies.forms import SearchSelect
 from aradus.tenancy.actors import Actor, Right
 from identity import queries as identity
-from identity.admin.frame import fill
 from identity.models import Party
 from settlement.coding import chart
 from settlement.coding.models import Code, CodingRule
@@ -69,7 +69,7 @@ class SettingsAdmin(RecordAdmin):
     """A list whose rows open as forms."""
 
     right = Right.ADMINISTER
-    change_list_template = "coding/list.html"
+    change_list_template = "console/list_with_new.html"
 
     def get_urls(self) -> list[URLPattern]:
         name = f"{self.opts.app_label}_{self.opts.model_name}_new"

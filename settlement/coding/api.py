@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from aradus import money
+from aradus.api.fields import read
 from aradus.api.paging import chosen
 from aradus.tenancy.actors import Actor
 from identity.models import Party
@@ -85,10 +86,9 @@ class BillCoding(APIView):
     @extend_schema(request=CodingSerializer, responses=CodingSerializer)
     def put(self, request: Request, pk: UUID) -> Response:
         """Replaces the coding of the lines that are named. Send back what GET gave to accept it."""
-        bill, body = get_object_or_404(bills.bills(), pk=pk), CodingSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        entered = [Entered(**each) for each in body.validated_data["shares"]]
-        actor, revision_no = Actor.from_request(request), body.validated_data["revision"]
+        bill, body = get_object_or_404(bills.bills(), pk=pk), read(request, CodingSerializer)
+        entered = [Entered(**each) for each in body["shares"]]
+        actor, revision_no = Actor.from_request(request), body["revision"]
         return _described(
             operations.code_bill(actor=actor, bill=bill, entered=entered, revision_no=revision_no)
         )

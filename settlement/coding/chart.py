@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from aradus import locks
-from aradus.errors import Conflict, Refused
+from aradus.errors import Conflict, Refused, invalid
 from aradus.outbox.events import Payload
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
@@ -44,8 +44,7 @@ def save_code(*, actor: Actor, row: Code | None = None, **values: Any) -> Code:
 
 def check_rate(kind: str, rate: Decimal | None) -> None:
     if rate is not None and (kind != Code.Kind.TAX_CODE or not 0 <= rate <= 100):
-        sentence = "Only a tax code has a rate, from 0 to 100 percent."
-        raise Refused(sentence, code="invalid", fields={"rate": sentence})
+        raise invalid("rate", "Only a tax code has a rate, from 0 to 100 percent.")
 
 
 @transaction.atomic

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 
 from aradus import money
+from aradus.console.forms import number
 from aradus.console.pages import page
 from aradus.errors import Refused
 from aradus.tenancy.actors import Actor
@@ -38,10 +39,6 @@ def posted_rows(data: QueryDict, *columns: str) -> list[tuple[Any, ...]]:
     """The rows of a form whose inputs repeat, each led by the position of its bill line."""
     rows = zip(*(data.getlist(name) for name in ("position", *columns)), strict=False)
     return [(number(position), *rest) for position, *rest in rows]
-
-
-def number(text: str) -> int | None:
-    return int(text[:9]) if text.isdecimal() else None
 
 
 def edit(request: HttpRequest, pk: UUID) -> HttpResponse:

@@ -187,7 +187,7 @@ class LandedCost:
         run_ids = list(bindings.values_list("document__item__run", flat=True))
         declared = {}
         for standings in standing.of_runs(run_ids).values() if run_ids else ():
-            values = {name: each.value for name, each in standing.fields(standings).items()}
+            values = standing.values(standings)
             declared[values["document_number"]] = values
         for number, values in declared.items():
             day = values["issue_date"] and date.fromisoformat(values["issue_date"])

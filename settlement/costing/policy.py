@@ -13,7 +13,7 @@ class LandedCostForm(forms.Form):
     charges_by = forms.ChoiceField(label="Spread other charges by", choices=CHOICES, initial="value")
     currency = forms.ChoiceField(
         label="State it in",
-        choices=[("", "The currency of the goods"), *((code, code) for code in sorted(money.CURRENCIES))],
+        choices=[("", "The currency of the goods"), *money.CHOICES],
         initial="",
         required=False,
     )

@@ -14,7 +14,7 @@ from commercial.pairing import ZERO, Goods, Share
 from settlement.matching.checks import Finding, Row, Tolerance
 from settlement.models import Bill, Line
 
-ORDERED, SHIPPED, RECEIVED = "ordered", "shipped", "received"
+ORDERED, SHIPPED = "ordered", "shipped"
 SLIVER = Decimal("0.0001")
 """What converting units can leave over."""
 

@@ -6,7 +6,7 @@ from aradus.notices import NoticeSource, notice_sources
 from aradus.tenancy.models import Organization
 from aradus.upkeep.kinds import Projection, projections
 from logistics.shipments.models import Shipment
-from pipeline.retention.purging import Keeper, keepers
+from pipeline.retention.purging import PurgeRule, purge_rules
 from settlement import ledger
 from settlement.models import Approval, Bill
 from settlement.overview import figures, finding, shipped
@@ -22,4 +22,4 @@ projections.register(
         "bills", lambda: Bill.objects.filter(merged_into=None), lambda bill: ledger.refresh(ledger.lock(bill))
     )
 )
-keepers.register(Keeper(Bill._meta.label_lower, is_open=lambda bill: bool(bill.balance)))
+purge_rules.register(PurgeRule(Bill._meta.label_lower, is_open=lambda bill: bool(bill.balance)))

@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
+from aradus.console.forms import number
 from aradus.console.pages import page
 from aradus.errors import Refused
 from aradus.tenancy.actors import Actor, Right
@@ -24,7 +25,7 @@ from pipeline.review import entry
 from settlement import queries
 from settlement.budgets import console as budgets
 from settlement.budgets.models import Budget
-from settlement.coding.console import number, posted_rows
+from settlement.coding.console import posted_rows
 from settlement.models import Bill, Printing
 from settlement.paperless import confirming, previewing
 from settlement.paperless.previewing import Preview

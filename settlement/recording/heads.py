@@ -68,8 +68,8 @@ def _make_current(bill: Bill, revision: Revision) -> None:
     if bill.current_id or not revision.is_current:
         Revision.objects.filter(id=revision.id).update(is_current=True)
     revision.is_current, bill.current = True, revision
-    bill.counterparty = queries.survivor(revision.counterparty)
-    bill.entity = revision.entity and queries.survivor(revision.entity)
+    bill.counterparty = revision.counterparty.survivor
+    bill.entity = revision.entity and revision.entity.survivor
     coding.follow(bill, earlier)
     if earlier:
         itemising.follow(bill, earlier)

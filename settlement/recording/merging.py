@@ -23,7 +23,7 @@ COLLIDED = "It has the number of another bill of the same supplier, since two su
 @transaction.atomic
 def on_party_merged(payload: Payload) -> None:
     party = Party.objects.get(id=payload["party"])
-    into = queries.survivor(party)
+    into = party.survivor
     theirs = Bill.objects.filter(Q(issuer=party) | Q(counterparty=party) | Q(entity=party), merged_into=None)
     ledger.lock_issuers(party.id, into.id, *theirs.values_list("issuer", flat=True).distinct())
     for printing in Printing.objects.filter(facts__buyer=str(party.id)):

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from aradus.api.fields import AmountField
+from aradus.api.fields import AmountField, read
 from aradus.errors import Refused
 from aradus.imports import forms
 from aradus.imports.tables import Options
@@ -79,8 +79,7 @@ class StatementCheck(APIView):
     @extend_schema(request=StatementSerializer, responses=StatementCheckSerializer)
     def post(self, request: Request, party_id: UUID) -> Response:
         party = get_object_or_404(identity.parties(), id=party_id)
-        (body := StatementSerializer(data=request.data)).is_valid(raise_exception=True)
-        given = body.validated_data
+        given = read(request, StatementSerializer)
         entity = given["entity"] and identity.parties().filter(id=given["entity"], is_own=True).first()
         if given["entity"] and not entity:
             raise Refused("`entity` is not one of our companies.", code="unknown_party")

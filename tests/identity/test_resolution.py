@@ -130,7 +130,6 @@ def test_units_convert_by_measure_or_by_pack():
 
 def test_countries_are_known_by_name_and_code():
     assert [countries.code(each) for each in ("Deutschland", "deu", "UK", "Narnia")] == ["DE", "DE", "GB", ""]
-    assert countries.currencies("JP") == ["JPY"]
 
 
 def test_ports_airports_carriers_and_vessels_match_as_documents_print_them(office):

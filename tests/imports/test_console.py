@@ -13,7 +13,6 @@ FILE = (
 def test_a_clerk_maps_columns_beside_a_preview_imports_and_exports(page):
     page.goto("/identity/party/")
     page.get_by_role("link", name="Import parties").click()
-    page.screenshot(path="/tmp/impv/1.png")
     page.set_input_files(
         "[name=file]", {"name": "k.csv", "mimeType": "text/csv", "buffer": FILE.encode("cp1252")}
     )
@@ -23,14 +22,11 @@ def test_a_clerk_maps_columns_beside_a_preview_imports_and_exports(page):
     page.get_by_label("Tax id").select_option("Steuernummer")
     expect(page.get_by_role("cell", name="DE136695976")).to_be_visible()
     expect(page.get_by_role("row", name="Row 5")).to_contain_text("“Atlantis” is not a country")
-    page.screenshot(path="/tmp/impv/2.png")
     assert serious_faults(page) == []
     assert not Party.objects.exists()
     page.get_by_role("button", name="Import 1 row").click()
     expect(page.get_by_text("Imported", exact=True).first).to_be_visible()
-    page.screenshot(path="/tmp/impv/3.png")
     page.get_by_role("link", name="See the parties").click()
-    page.screenshot(path="/tmp/impv/4.png")
     with page.expect_download() as download:
         page.get_by_role("link", name="Export CSV").click()
     assert "DE136695976" in download.value.path().read_text()

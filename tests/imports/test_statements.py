@@ -62,7 +62,6 @@ def test_a_clerk_pastes_a_statement_maps_a_column_and_exports_the_result(office,
     office.work = lambda: eventually(lambda: not Dispatch.objects.exclude(status="done").exists())
     supplier = keep_books(office)
     page.goto(f"/identity/party/{supplier.id}/")
-    page.screenshot(path="/tmp/impv/5.png")
     page.get_by_role("link", name="Check a statement").click()
     text = "\n".join("\t".join(map(str, row)) for row in ROWS)
     page.get_by_label("Or paste rows").fill(text.replace("Amount", "Wert"))
@@ -71,7 +70,6 @@ def test_a_clerk_pastes_a_statement_maps_a_column_and_exports_the_result(office,
     page.get_by_label("Amount").select_option("Wert")
     expect(page.get_by_role("row", name="Differing")).to_contain_text("They have 10.00 GBP more.")
     expect(page.get_by_role("row", name="Missing on their side")).to_contain_text("INV-3003")
-    page.screenshot(path="/tmp/impv/6.png", full_page=True)
     assert serious_faults(page) == []
     page.set_input_files("[name=file]", {"name": "s.csv", "mimeType": "text/csv", "buffer": text.encode()})
     page.get_by_role("button", name="Check").click()

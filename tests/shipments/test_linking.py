@@ -10,6 +10,7 @@ from logistics.shipments import operations
 from logistics.shipments.models import Allocation, Shipment
 from pipeline.inbox.models import WorkItem
 from pipeline.linking import binding, queries
+from pipeline.records import queries as bindings
 from pipeline.records.models import EvidenceBinding
 from pipeline.runs import receiving
 from pipeline.runs.models import StageExecution
@@ -34,8 +35,12 @@ from tests.support.stated import (
 pytestmark = pytest.mark.usefixtures("shipper")
 
 
+def bound(item, model):
+    return model.objects.filter(pk__in=bindings.of_items([item.id]).values("business_object"))
+
+
 def shipped_with(item):
-    return sorted(each.number for each in queries.linked(item.id, Shipment))
+    return sorted(each.number for each in bound(item, Shipment))
 
 
 def test_a_container_that_is_used_again_eight_months_later_needs_no_person(office):
@@ -179,4 +184,4 @@ def test_a_typed_bill_draws_in_the_papers_that_were_waiting_for_it(office, shipp
     item = office.record(packing_list(invoice_number="NH-77"))
     bill = typed_bill(office, "NH-77", supplier=shipper)
     office.work()
-    assert list(queries.linked(item.id, type(bill))) == [bill]
+    assert list(bound(item, type(bill))) == [bill]
