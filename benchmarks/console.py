@@ -1,6 +1,4 @@
-"""How long console pages and API lists take over HTTP, among many recorded documents.
-
-Every one has an unpaid bill, half of them approved, and another document in twenty waits for review.
+"""How long every console page, API list and export takes over HTTP, in the demo and among many documents.
 
 python -m benchmarks.console [--documents 100000] [--home FOLDER]
 
@@ -8,86 +6,108 @@ With --home the filled database is kept there, and used again by the next run.
 """
 
 import argparse
+import html
 import re
 import statistics
 import tempfile
-import time
-from pathlib import Path
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import httpx
-import psycopg
-from uuid6 import uuid7
 
-from aradus.runtime.home import Home
 from benchmarks import crowd
-from benchmarks.throughput import drained, introduce, invoice, results, send
-from pipeline.reading.synthetic import Layout, Paper, render
-from tests.support.server import Server, aradus, eventually
+from tests.support.server import aradus
 
-REPEATS = 20
-VARIANTS = [
-    "/pipeline/workitem/?tab=Done",
+QUICKLY, REPEATS, SLOWEST = 2, 20, 20
+LINK = re.compile(r'(?:href|hx-get)="([/?][^"#]*)')
+ID = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}|(?<=/)\d+(?=/)")
+NOT_A_PAGE = re.compile(r"^/static/|^/accounts/|/original|/evidence|/download|\.(png|webp|zip)|/pages/")
+EXPORT = re.compile(r"\.(csv|xlsx)\b|format=")
+TYPED = [
     "/pipeline/workitem/?reason=field&party=alder",
-    "/settlement/bill/?state__exact=approved",
-    "/settlement/bill/?open=late&o=6",
     "/search/?q=carton",
     "/search/?q=INV-10037",
-    "/v1/extractions?limit=20",
+    "/settlement/bill/?q=alder",
+    "/identity/party/?q=alder",
     "/v1/tasks?status=open",
-    "/v1/bills",
+    "/v1/extractions?status=needs_review",
 ]
 
 
-def fill(api: httpx.Client, home: str, documents: int) -> None:
-    introduce(api, suppliers=1)
-    address = str(Home(Path(home).resolve()).socket_folder)
-    with psycopg.connect(host=address, user="postgres", dbname="aradus", autocommit=True) as superuser:
-        for content, share in (
-            (invoice(0, 1), 0.5),
-            (invoice(0, 9), 0.5),
-            (render(Paper(misprint="total"), Layout()).content, 0.05),
-        ):
-            time.sleep(2)  # Lets the work that follows the last document finish.
-            start = str(uuid7())
-            send(api, content)
-            eventually(lambda: drained(api))
-            if content == invoice(0, 1):
-                bill = api.get("/v1/bills?limit=1").json()["results"][0]
-                api.post(f"/v1/bills/{bill['id']}/approve", json={}).raise_for_status()
-            time.sleep(2)
-            crowd.multiply(superuser, between=(start, str(uuid7())), copies=round(documents * share))
-        superuser.execute("VACUUM ANALYZE")
+class Timing(NamedTuple):
+    p95: float
+    median: float
+    address: str
 
 
-def addresses(client: httpx.Client) -> list[str]:
-    """Every page in the menu, a review screen, a bill, and some lists that are known to be harder."""
-    sidebar = re.search(r'id="nav-sidebar-apps".*?</nav>', client.get("/").text, re.DOTALL)[0]
-    bill = client.get("/v1/bills?limit=1").json()["results"][0]["id"]
-    review = client.get("/v1/extractions?status=needs_review&limit=1").json()["results"][0]["review_url"]
+def signed_in(home: str, api: httpx.Client) -> httpx.Client:
+    api.get(aradus("login_link", "default", "--port", api.base_url.port, ARADUS_HOME=home).stdout.split()[-1])
+    api.follow_redirects, api.timeout = True, httpx.Timeout(600)
+    return api
+
+
+def crawl(client: httpx.Client) -> Iterator[str]:
+    """One address of each shape that a link leads to, and each list of the API."""
+    described = client.get("/v1/openapi.json").json()["paths"]
+    waiting = [
+        "/",
+        *TYPED,
+        *(path for path, calls in described.items() if "get" in calls and "{" not in path),
+    ]
+    seen = set(map(_shape, waiting))
+    for address in waiting:
+        if EXPORT.search(address):
+            yield address
+            continue
+        answer = client.get(address)
+        if answer.is_server_error:
+            raise SystemExit(f"{address} answered {answer.status_code}.")
+        if answer.is_success:
+            yield address
+        # Filters are taken one at a time: their combinations have no end.
+        for link in LINK.findall(answer.text) if "?" not in address or "/search/" in address else ():
+            target = answer.url.join(html.unescape(link)).raw_path.decode()
+            if not NOT_A_PAGE.search(target) and _shape(target) not in seen:
+                seen.add(_shape(target))
+                waiting.append(target)
+
+
+def _shape(address: str) -> str:
+    return re.sub(r"=[\d-]{4,}|(?<=[?&]p)=\d+|(?<=_filters)=.*", "=", ID.sub("{}", address))
+
+
+def timed(client: httpx.Client, address: str, repeats: int) -> Timing:
+    times = sorted(
+        1000 * client.get(address).raise_for_status().elapsed.total_seconds() for _ in range(repeats)
+    )
+    return Timing(times[round(0.95 * (repeats - 1))], statistics.median(times), address)
+
+
+def pages(client: httpx.Client, addresses: list[str]) -> list[Timing]:
+    """The slowest first. All are timed a little, and then the slowest properly."""
+    rough = [timed(client, each, QUICKLY) for each in addresses if not EXPORT.search(each)]
+    rough.sort(key=lambda each: -each.median)
     return [
-        *re.findall(r'href="(/[^"]*)"', sidebar),
-        httpx.URL(review).path,
-        f"/settlement/bill/{bill}/",
-        *VARIANTS,
+        *sorted((timed(client, each.address, REPEATS) for each in rough[:SLOWEST]), reverse=True),
+        *rough[SLOWEST:],
     ]
 
 
+def report(client: httpx.Client, documents: int) -> None:
+    addresses = list(crawl(client))
+    print(f"{documents:,} documents\n{'median':>8}{'p95':>8}  ms")
+    exports = (timed(client, each, 1) for each in addresses if EXPORT.search(each))
+    for each in (*pages(client, addresses), *exports):
+        print(f"{each.median:8.0f}{each.p95:8.0f}  {each.address}", flush=True)
+
+
 def measure(home: str, documents: int) -> None:
-    with Server(ARADUS_HOME=home) as server:
-        token = aradus("create_token", "default", ARADUS_HOME=home).stdout.split()[-1]
-        headers = {"Authorization": f"Bearer {token}"}
-        client = httpx.Client(base_url=server.url, headers=headers, timeout=60, follow_redirects=True)
-        client.get(re.search(r"\S+/sign-in/\S+", server.banner)[0])
-        if not results(client, "/v1/parties"):
-            fill(client, home, documents)
-        print(f"{'median':>8}{'p95':>8}  ms")
-        for address in addresses(client):
-            times = [
-                1000 * client.get(address).raise_for_status().elapsed.total_seconds()
-                for _ in range(3 + REPEATS)
-            ]
-            warm = sorted(times[3:])
-            print(f"{statistics.median(warm):8.0f}{warm[-2]:8.0f}  {address}", flush=True)
+    with crowd.furnished(home) as (_, api):
+        client = signed_in(home, api)
+        if crowd.size(home) < documents // 2:
+            report(client, crowd.size(home))
+            crowd.fill(api, home, documents)
+        report(client, crowd.size(home))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ import psycopg
 from aradus.runtime.home import Home
 from pipeline.reading.synthetic.content import BUYER
 from tests.support import odoo_server
-from tests.support.standins import connect
 
 TYPES = {"bill": "in_invoice", "credit_note": "in_refund", "sales_invoice": "out_invoice"}
 USED = (
@@ -77,6 +76,8 @@ class Odoo:
         self.write("res.company", 1, tax_calculation_rounding_method="round_globally")
 
     def connect(self, office):
+        from tests.support.standins import connect  # The rest serves a benchmark that loads no Django.
+
         url, database, key = self.running
         login = {"transport": self.transport, "login": "admin"}
         return connect(office, "odoo", address=url, database=database, key=key, **login)
