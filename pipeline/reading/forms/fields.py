@@ -1,5 +1,6 @@
 """Every field of a trade paper, as findings."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
@@ -28,6 +29,7 @@ EXPECTED = {
 ALWAYS = "document_number issue_date issuer_name"
 FROM_THE_SELLER = ("packing_list", "delivery_note", "customs_invoice", "statement", "certificate_of_analysis")
 CHARGES = ("currency", "total", "due_date", "bank_account", "line_items")
+NET = re.compile(r"\b(?:net|n\W{0,2}w)|净重|淨重")
 LINKS = {"order_numbers": "order", "invoice_numbers": "invoice"}
 QUOTED = {"invoice_number": "invoice", "booking_number": "booking_confirmation", "quote_number": "quote"}
 
@@ -36,7 +38,9 @@ def read(sheet: Sheet, hints: Hints, document_type: str) -> dict[str, Finding]:
     paper = Paper(sheet, hints, document_type)
     readers = paper.readers()
     found = {name: readers[name]() for name in schemas.properties_for(document_type) if name in readers}
-    expected = EXPECTED.get(document_type, ALWAYS).split()
+    expected = set(EXPECTED.get(document_type, ALWAYS).split())
+    if "net_weight_kg" in expected and found["gross_weight_kg"].chosen and not paper.may_print_net_weight():
+        expected.remove("net_weight_kg")
     doubting.doubt(paper.form, found, expected)
     return found
 
@@ -74,6 +78,10 @@ class Paper:
             "currency": lambda: currency.read(self.sheet, [], set()) if self._duty.chosen else Finding(),
             **{name: partial(self._charge, name) for name in charged},
         }
+
+    def may_print_net_weight(self) -> bool:
+        """Only a scan can lose a caption."""
+        return self.sheet.ocr or any(NET.search(line.folded) for line in self.sheet.ends)
 
     @cached_property
     def _bills(self) -> tuple[Finding, Finding]:
@@ -137,4 +145,13 @@ class Paper:
         """A notice's weights add up as amounts do, so only a sum in some currency is a demand."""
         found = self._as_invoice
         is_demanded = found["total"].value and found["currency"].span
+        if field == "due_date" and not found[field].chosen and not self._has_other_dates():
+            return Finding()
         return found[field] if is_demanded else Finding()
+
+    def _has_other_dates(self) -> bool:
+        """Than those of its issue, the arrival and the like, which an invoice's reader does not know."""
+        placed = {
+            each.span.text for each in (self.dates.issued(), *map(self.dates.read, SUBJECTS)) if each.span
+        }
+        return any(each.span.text not in placed for row in self.sheet.dates for each in row)

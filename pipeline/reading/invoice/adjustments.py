@@ -60,18 +60,34 @@ def _deduction(reckoner: Reckoner, best: Reckoning, role: str) -> Finding:
     distinct = {each.amount: each for each in reckoner.saying(role) if 0 < each.amount <= best.gross}
     printed = list(distinct.values())
     others = [each.amount for other in DEDUCTIONS if other != role for each in reckoner.saying(other)]
-    balances = [each.amount for each in reckoner.saying("previous")]
+    balances = reckoner.saying("previous") if role == "paid" else []
     for group in [printed] * (len(printed) > 1) + [[each] for each in printed]:
         left = best.gross - sum(each.amount for each in group)
         if not left or any(left - other in reckoner.by_amount for other in (ZERO, *others)):
             return _sum_of(group)
-    # Beside an earlier balance, a payment is for that.
-    clear = [
-        each
-        for each in printed
-        if each.says(role) >= 2 and each.number.money and not (balances and role == "paid")
-    ]
+    clear = [each for each in printed if each.says(role) >= 2 and each.number.money]
+    if balances:
+        return _beside_a_balance(reckoner, best, clear, balances)
     return _sum_of(clear[-1:]).doubt("No amount due confirms this deduction.", when=clear)
+
+
+def _beside_a_balance(
+    reckoner: Reckoner, best: Reckoning, paid: list[Figure], balances: list[Figure]
+) -> Finding:
+    """A payment is for the earlier balance, unless it is taken off this total before that balance is added."""
+    first = min(balances, key=_place)
+    ours = [
+        each
+        for each in paid
+        if _place(best.total) < _place(each) < _place(first) and each.amount != first.amount
+    ]
+    finding = _sum_of(ours)
+    unconfirmed = ours and best.gross - finding.value + first.amount not in reckoner.by_amount
+    return finding.doubt("It may have been paid on the earlier balance.", when=unconfirmed)
+
+
+def _place(figure: Figure) -> tuple[int, int]:
+    return figure.span.line.index, figure.span.start
 
 
 def _uncaptioned_payment(reckoner: Reckoner, best: Reckoning, owed: Decimal) -> Finding:

@@ -21,6 +21,7 @@ HIGHEST_RATE = 40
 HALF = Decimal("0.5")
 MOST_FIGURES = 400
 SUMS_LINES = 5
+NUMBERED = frozenset({"invoice", "credit_note", "debit_note", "receipt", "invoice_number", "tax_id"})
 
 
 @dataclass(slots=True, eq=False)
@@ -62,7 +63,7 @@ def figures_of(sheet: Sheet, taken: Collection[int], heading: Heading | None = N
     for each in figures:
         if "%" in each.span.line.text and each.span.line.index in suggested:
             each.roles = {"count": 2.0}
-    figures = [each for each in figures if each.number.money or _is_whole_amount(each)]
+    figures = [each for each in figures if each.number.money or _is_whole_amount(sheet, each)]
     return figures + list(_column_sums(figures))
 
 
@@ -120,8 +121,11 @@ def _may_be_amount(printed: PrintedNumber) -> bool:
     )
 
 
-def _is_whole_amount(figure: Figure) -> bool:
-    """Bare digits count only under a clear caption."""
+def _is_whole_amount(sheet: Sheet, figure: Figure) -> bool:
+    """Bare digits count only under a clear caption. After "Tax Invoice" or "VAT No." they are no tax."""
+    labels = sheet.labels_within(figure.caption) if figure.caption and figure.says("tax") else ()
+    if any(each.concepts & NUMBERED for each in labels):
+        return False
     return any(strength >= 2 for role, strength in figure.roles.items() if role not in ("count", "tendered"))
 
 

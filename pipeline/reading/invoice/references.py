@@ -54,6 +54,8 @@ def document_number(sheet: Sheet, kind: str, table: Collection[int]) -> Finding:
         _as_own_number(sheet, label, candidate)
         for label, candidate in _codes(sheet, OWN_NUMBER | BY_TYPE[kind], table)
     ]
+    if len(candidates) == 1 and _is_among_the_facts(sheet, candidates[0]):
+        candidates[0].evidence["the only one"] = 0.8
     finding = choose([*candidates, *_by_form(sheet, table), *_by_title(sheet)], least=1.2, key=squeeze)
     if (
         not finding.span
@@ -206,7 +208,7 @@ def _as_own_number(sheet: Sheet, label: Label, candidate: Candidate) -> Candidat
     evidence["an amount"] = -5.0 * bool(
         re.fullmatch(r"\d{1,3}(?:,\d{3})+\.\d\d|\d{1,3}(?:\.\d{3})+,\d\d", span.text)
     )
-    if label.concepts & BARE:
+    if label.concepts & (BARE | {"document_number"}):
         # A bare "No." is the document's when it stands by the title or the date, and not in an address.
         near = [
             each for row in sheet.labels[max(span.line.index - 2, 0) : span.line.index + 3] for each in row
@@ -220,6 +222,14 @@ def _as_own_number(sheet: Sheet, label: Label, candidate: Candidate) -> Candidat
         )
         evidence["address"] = -3.0 * in_address
     return candidate
+
+
+def _is_among_the_facts(sheet: Sheet, candidate: Candidate) -> bool:
+    """A bare "Number" that opens its cell, beside the date. A scan may have lost the words that qualify it."""
+    label = candidate.label
+    if sheet.ocr or not label or label.before or candidate.evidence["label"] != OWN_NUMBER["number"]:
+        return False
+    return any(each.concepts & {"date", "invoice_date"} for each in sheet.labels_near(label, 2, 2))
 
 
 def _wraps(sheet: Sheet, span: Span) -> bool:

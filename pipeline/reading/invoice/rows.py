@@ -60,6 +60,13 @@ class Row:
         words = self.texts.get("description", [])
         return len(words) == 1 and bool(TOTALS & vocabulary.lexicon("sums").concepts_of(words[0].folded))
 
+    def settle_quantity(self) -> None:
+        """Where no number shows the decimal mark, as beside yen, the row says whether 12.000 is twelve."""
+        if (printed := self.figures.get("quantity")) and printed.number.ambiguous:
+            small = printed.number._replace(value=printed.number.value / 1000)
+            if cells.multiplies(small.value, self.value("unit_price"), self.value("amount")):
+                self.figures["quantity"] = printed._replace(number=small)
+
     def find_factors(self, others: list[PrintedNumber]) -> None:
         """Takes a quantity and a price from the row's text, as in "2 x 5.90", when they give its amount."""
         quantities = [self.figures["quantity"]] if "quantity" in self.figures else filter(_counts, others)
@@ -79,6 +86,7 @@ class Body:
     def __init__(self, sheet: Sheet, heading: Heading, lines: list[Line]) -> None:
         self.sheet, self.heading = sheet, heading
         self.lines = list(self._without_grids(lines))
+        self._after_grids = {each for above, each in pairwise(self.lines) if each.index > above.index + 1}
         self.cells = {
             line.index: found for line in self.lines if (found := cells.cells_of(sheet, heading, line))
         }
@@ -87,7 +95,7 @@ class Body:
             cell.number
             for row in self.cells.values()
             for column, cell in row.items()
-            if self.roles.get(column) == "amount"
+            if self.roles.get(column) == "amount" and (cell.number.money or _fills_its_cell(cell))
         ]
         self.in_cents = sum(each.money for each in amounts) * 2 >= len(amounts)
 
@@ -97,6 +105,7 @@ class Body:
         loose: list[Line] = []
         closed, added = False, Decimal(0)
         for line in self.lines:
+            closed |= line in self._after_grids
             if not (row := self._row(line)):
                 loose.append(line)
                 continue
@@ -146,6 +155,7 @@ class Body:
         if figures.keys().isdisjoint(cells.FACTORS):
             return None
         row = Row(figures, [line])
+        row.settle_quantity()
         if amount and not ("quantity" in figures and "unit_price" in figures):
             row.find_factors(
                 [each for each in self.sheet.numbers[line.index] if each not in figures.values()][-6:]
@@ -161,10 +171,10 @@ class Body:
         number = amount.number
         if number.percent:
             return False
-        whole_row = (
-            "quantity" in figures and "unit_price" in figures and amount.span.text == amount.span.phrase.text
+        whole_row = "quantity" in figures and "unit_price" in figures
+        return (
+            number.money or not self.in_cents or (_fills_its_cell(amount) and (whole_row or not number.value))
         )
-        return number.money or not self.in_cents or not number.value or whole_row
 
     def _caption(self, row: Row, literal: bool) -> Roles:
         """What a row's words would say if it were a sum."""
@@ -220,6 +230,11 @@ class Body:
                 break
             for name, spans in texts_of(self.heading, line, []).items():
                 above.texts.setdefault(name, []).extend(spans)
+
+
+def _fills_its_cell(printed: PrintedNumber) -> bool:
+    """As a group of an account's or a telephone's digits does not."""
+    return printed.span.text == printed.span.phrase.text
 
 
 def _counts(printed: PrintedNumber) -> bool:

@@ -85,5 +85,6 @@ def owns_domain(name: str, domain: str) -> bool:
         or (len(domain) > 3 and key.startswith(domain))
         or (len(domain) > 4 and domain in words and has_legal_form(name))
         or (len(words) > 1 and len(words[0]) > 4 and domain.startswith(words[0]) and words[1][:3] in domain)
+        or (len(domain) > 2 and domain.upper() in name.split() and (domain == words[0] or not name.isupper()))
         or (len(domain) > 2 and initials.startswith(domain))
     )

@@ -22,6 +22,8 @@ TRAIL = re.compile(
 JOINED_BEFORE = re.compile(r"(?:\w[-/]|\d:|[^\W\d]|#)$")
 JOINED_AFTER = re.compile(r"[-/:]\d|[^\W\d_]+\d")
 IN_THOUSANDTHS = re.compile(rf"(?<!SDN )\b(?:{'|'.join(sorted(currencies.THOUSANDTHS))}|KD|BD|JD)\b")
+WORD = re.compile(r"[^\W\d_]{2,}")
+SENTENCE_WORDS = 8
 MOST_DIGITS = 13
 
 
@@ -51,7 +53,11 @@ class Number(NamedTuple):
 
 def style_of(text: str, decimal_mark: str | None = None) -> Style:
     decimal_mark = decimal_mark or _decimal_mark(text)
-    spaced = re.findall(_IN_GROUPS, text)
+    if spaced := re.findall(_IN_GROUPS, text):
+        # Small print is typed by hand, and need not group its figures as the sums do.
+        text = "\t".join(
+            each for each in re.split(r"[\t\n]", text) if len(WORD.findall(each)) < SENTENCE_WORDS
+        )
     if decimal_mark == "," or not spaced:
         return Style(decimal_mark, spaces_group=bool(spaced) and not re.search(r"\d\.\d{3},\d\d\b", text))
     # Beside a decimal point, "2 100.00" is as likely a quantity and a price, unless more are like it.
@@ -116,8 +122,9 @@ def _in_context(text: str, start: int, end: int, digits: Number) -> Number | Non
     is_count = before == "x" and end - start < 4
     if not leading and JOINED_BEFORE.search(before) and digits.decimals != 2 and not is_count:
         return None
-    if leading.isalpha() and before[-1].isalpha() and not digits.decimals and digits.value > 99_999:
-        # A code that starts like a currency: "KR8765432".
+    is_code = digits.value > 99_999 or text[end : end + 1].isalpha()
+    if leading.isalpha() and before[-1].isalpha() and not digits.decimals and is_code:
+        # A code that looks like a currency in part: "KR8765432", "2701R1Z".
         return None
     adjoins = bool(leading or not lead["mark"])
     bracketed = ((lead["open"] and adjoins) or lead["inner"] == "(") and (

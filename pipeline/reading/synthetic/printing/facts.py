@@ -47,6 +47,7 @@ def _record(sheet: Sheet) -> None:
         "invoice_date": paper.date,
         "due_date": paper.due_date,
         "account_number": paper.account_number,
+        "original_number": paper.original_number,
         "order_number": paper.order_number,
         "shipment_reference": paper.shipment_reference,
         "period_start": start,
