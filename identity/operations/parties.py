@@ -57,6 +57,13 @@ def find_or_create_party(
     return party
 
 
+def has_other_company(mention: Mention) -> bool:
+    """Whether we have companies and this is none of them. It stays so until the transaction ends."""
+    locks.hold(LOCK)
+    ours = queries.own_entities()
+    return bool(ours) and resolve(mention).record not in ours
+
+
 @transaction.atomic
 def add_party(*, actor: Actor, name: str, tax_ids: Collection[str] = (), **details: Any) -> Party:
     """For one that is typed in. A namesake needs a tax id of its own, so a form sent twice adds one party."""

@@ -24,6 +24,9 @@ from pipeline.tasks.models import Task
 def _create(answer: Answer) -> dict[str, Any]:
     """Takes the name as it stands now, since the same form may have corrected it."""
     task = answer.task
+    if task.key == OWN and not task.payload["candidates"] and operations.has_other_company(_mention(answer)):
+        # It was asked while we had no company. It settles nothing now, so the next pass asks what is left.
+        return {"party": None, "mention": None}
     return _settle(answer, settling.create(answer.actor, answer.case, task.key, _mention(answer), task))
 
 

@@ -6,13 +6,34 @@ from aradus.errors import Refused
 from identity.models import Party
 from identity.operations import create_party
 from identity.resolution import Mention
-from pipeline.reading.synthetic.content import BUYER, SUPPLIER
+from pipeline.reading.synthetic.content import BUYER, LINES, SUPPLIER
+from pipeline.tasks.operations import resolve
 from settlement.models import Bill
 from tests.support.office import pdf
 
 
 def asked(office, item):
     return {task.key: task for task in office.questions(item) if task.kind == "entity"}
+
+
+def test_accepting_every_question_about_our_company_at_once_makes_one_company(office):
+    names = [BUYER.name, "Quayside Stores Ltd", BUYER.name]
+    items = [
+        office.take_in(
+            pdf(
+                number=f"INV-{at}00",
+                lines=LINES[: at + 1] * (at + 1),
+                buyer=replace(BUYER, name=name, tax_id=None),
+            )
+        )
+        for at, name in enumerate(names)
+    ]
+    for task in [asked(office, each)["own_entity"] for each in items]:
+        resolve(actor=office.admin, task=task, action="accept", params={})
+    office.work()
+    assert [each.name for each in Party.objects.filter(is_own=True)] == [BUYER.name]
+    assert "not one of our companies" in asked(office, items[1])["own_entity"].summary
+    assert [office.accept_all(each).status for each in items] == ["submitted"] * 3
 
 
 def test_the_first_document_asks_who_we_are_and_proposes_the_supplier(office):
