@@ -15,6 +15,8 @@ from settlement.models import ZERO, Bill
 
 HIGHEST_TAX = Decimal("0.3")
 """Of the net amount. No country's general rate is higher."""
+ROUNDED = Decimal("0.005")
+RECENT_BILLS = 50
 Ground = Sequence[QuerySet[Any]]
 """The revisions that together bear a bill out, such as an order's and its receipts'. Each has an actor and `item`."""
 
@@ -71,13 +73,31 @@ class Tolerance(NamedTuple):
 
 def about_tax(bills: Sequence[Bill], agreed: Decimal | None = None) -> list[str]:
     """Lines are compared before tax, so the tax must not be where an overcharge hides."""
-    highest = agreed + Decimal("0.005") if agreed else HIGHEST_TAX
+    rates = {each: rate for each in bills if (rate := tax_rate(each.head.tax, each.head.total))}
+    if agreed is not None:
+        highest, why = agreed + ROUNDED, f", and the order's {agreed:.1%}."
+    elif rates and (usual := _approved_rate(bills[0])) is not None:
+        highest, why = usual + ROUNDED, f", and at most {usual:.1%} on this supplier's approved bills."
+    else:
+        highest, why = HIGHEST_TAX, "."
     return [
-        f"The tax on {each.number or 'it'} is {rate:.1%}"
-        + (f", and the order's {agreed:.1%}." if agreed else ".")
-        for each in bills
-        if (rate := tax_rate(each.head.tax, each.head.total)) > highest
+        f"The tax on {each.number or 'it'} is {rate:.1%}{why}"
+        for each, rate in rates.items()
+        if rate > highest
     ]
+
+
+def _approved_rate(bill: Bill) -> Decimal | None:
+    """The highest of the supplier's earlier invoices to the same company of ours."""
+    earlier = Bill.objects.filter(
+        id__lt=bill.id,
+        issuer=bill.issuer_id,
+        doc_class=Bill.Class.INVOICE,
+        entity=bill.entity_id,
+        state__in=(Bill.State.APPROVED, Bill.State.PAID),
+    )
+    sums = earlier.order_by("-id").values_list("current__tax", "total")[:RECENT_BILLS]
+    return max((tax_rate(*each) for each in sums), default=None)
 
 
 def tax_rate(tax: Decimal | None, total: Decimal | None) -> Decimal:

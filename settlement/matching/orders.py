@@ -72,8 +72,9 @@ def examine(bill: Bill, orders: list[Order], options: Options) -> Examined:
     finding.title = f"Order{'s' * (len(orders) > 1)} {', '.join(each.number for each in orders)}"
     finding.url = reverse("admin:commercial_order_change", args=[orders[0].id])
     finding.differences[:0] = [said for each in orders for said in _about_the_order(bill, each)]
-    rates = [tax_rate(terms.number(each.head.values["tax"]), each.total) for each in orders]
-    finding.differences += about_tax([bill, *notes], max(rates) if all(rates) else None)
+    taxes = {each: terms.number(each.head.values["tax"]) for each in orders}
+    agreed = None if None in taxes.values() else max(tax_rate(tax, each.total) for each, tax in taxes.items())
+    finding.differences += about_tax([bill, *notes], agreed)
     finding.grounds = list(map(_ground, orders))
     return Examined(finding, orders, [each for matches in comparison.matches.values() for each in matches])
 

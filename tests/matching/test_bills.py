@@ -155,6 +155,18 @@ def test_tax_cannot_hide_an_overcharge(office):
     assert bill_for(office, tax=Decimal(230)).match_notes == ["The tax on T-1 is 50.0%."]
 
 
+def test_tax_is_held_to_the_order_s_even_if_that_is_none_and_else_to_the_supplier_s_approved_bills(office):
+    def notes(number, billed, **stated):
+        order(office, f"PO-{number}", **stated)
+        receipt(office, f"GR-{number}", of=f"PO-{number}")
+        return bill_for(office, f"T-{number}", order_number=f"PO-{number}", tax=Decimal(billed)).match_notes
+
+    assert notes(1, 23, tax=0) == ["The tax on T-1 is 5.0%, and the order's 0.0%."]
+    assert notes(2, 46) == notes(3, 23) == []
+    assert notes(4, 92) == ["The tax on T-4 is 20.0%, and at most 10.0% on this supplier's approved bills."]
+    assert notes(5, 92, tax=92) == []
+
+
 @pytest.mark.parametrize("named", ["at the head", "on the lines"])
 def test_one_bill_covers_several_orders(office, named):
     lines = [WRAP | {"description": f"Order PO-{n}: {WRAP['description']}"} for n in (2, 1)]
@@ -256,7 +268,7 @@ def test_a_missing_order_is_asked_about_only_where_one_is_needed_and_until_it_ap
 @pytest.mark.parametrize(("has_locks", "approved"), [(True, 1), (False, 2)])
 def test_two_bills_at_once_never_take_the_same_goods(office, monkeypatch, has_locks, approved):
     delivered(office)
-    meet_before(monkeypatch, checking, "_keep_matches")
+    meet_before(monkeypatch, checking, "keep_matches")
     if not has_locks:
         monkeypatch.setattr(ledger, "lock_issuers", lambda *ids: None)
         monkeypatch.setattr(locks, "hold_all", lambda *names: None)
