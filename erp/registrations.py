@@ -53,7 +53,7 @@ invariants.register(
         "Open /erp/links/ID/ and send it again. Aradus looks in the ERP first.",
     )
 )
-keepers.register(Keeper("erp", payments.objection))
+keepers.register(Keeper("erp", payments.kept))
 panels.register(
     *(
         Panel(f"erp {each.__name__}", each, "erp/_card.html", console.card)

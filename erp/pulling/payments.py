@@ -1,7 +1,7 @@
 """A connected ERP alone says what is paid."""
 
 from decimal import Decimal
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -57,14 +57,15 @@ def follow(link: Link, bill: Bill, posted: Document | None) -> None:
         )
 
 
-def objection(actor: Actor, bill: Bill) -> str:
-    """For a bill that an ERP has, or will be sent once it is approved."""
+def kept(actor: Actor, bill_ids: list[UUID]) -> dict[UUID, str]:
+    """The bills that an ERP has, or will be sent once they are approved."""
+    found: dict[UUID, str] = {}
     for company in queries.companies().select_related("integration__connection").defer("codes"):
-        erp = company.integration
-        there = company.links.filter(~Q(remote_id=""), record=bill.id).exclude(status=Link.Status.GONE)
-        going = queries.unbooked_bills().filter(queries.to_send(company), id=bill.id)
-        if actor != erp.actor and (
-            there.exists() or (erp.mode != Integration.Mode.DRY_RUN and going.exists())
-        ):
-            return f"{erp} keeps the payments of {bill}. Record it there, and it will appear here."
-    return ""
+        if actor == (erp := company.integration).actor:
+            continue
+        there = company.links.filter(~Q(remote_id=""), record__in=bill_ids).exclude(status=Link.Status.GONE)
+        found |= dict.fromkeys(there.values_list("record", flat=True), str(erp))
+        if erp.mode != Integration.Mode.DRY_RUN:
+            going = queries.unbooked_bills().filter(queries.to_send(company), id__in=bill_ids)
+            found |= dict.fromkeys(going.values_list("id", flat=True), str(erp))
+    return found

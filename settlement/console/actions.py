@@ -130,11 +130,12 @@ ACTIONS = {
 }
 
 
-def offered(actor: Actor, bill: Bill) -> dict[str, str]:
+def offered(actor: Actor, bill: Bill, *, is_kept_elsewhere: bool) -> dict[str, str]:
+    withheld = ("pay", "set-off") if is_kept_elsewhere else ()
     return {
         name: each.label
         for name, each in ACTIONS.items()
-        if each.applies(bill) and any(map(actor.may, each.rights))
+        if name not in withheld and each.applies(bill) and any(map(actor.may, each.rights))
     }
 
 

@@ -19,6 +19,7 @@ from settlement import ledger, queries
 from settlement.console import actions, forms
 from settlement.matching import screens as matching
 from settlement.models import Bill
+from settlement.payments.operations import KEPT_KEY, kept_elsewhere
 from settlement.recording import heads, typed
 from settlement.rules import balance
 from settlement.rules.balance import Account
@@ -31,13 +32,16 @@ def show(request: HttpRequest, bill: Bill) -> HttpResponse:
     source = queries.source_among(versions[bill.head], bill.head) if bill.head in versions else bill.head
     bindings = list(records.of_record(bill.id))
     payments = list(bill.payments.all())
-    asked = ledger.to_approve(bill)
+    asked, actor = ledger.to_approve(bill), Actor.from_request(request)
+    keeper = kept_elsewhere(actor, [bill]).get(bill.id)
     return page(
         request,
         "settlement/bill.html" if source.materialization else "settlement/typed_bill.html",
         str(bill),
         bill=bill,
-        offered=actions.offered(Actor.from_request(request), bill),
+        offered=actions.offered(actor, bill, is_kept_elsewhere=bool(keeper)),
+        keeper=keeper,
+        kept={each.id for each in payments if keeper and each.key.startswith(KEPT_KEY)},
         sums=_sums(bill, sums),
         asked=asked,
         stamped_paid=bill.balance > 0

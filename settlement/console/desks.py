@@ -26,6 +26,7 @@ from settlement import ledger, queries, reports
 from settlement.approvals import approving, limits
 from settlement.console import forms
 from settlement.models import ApprovalLimit, Bill
+from settlement.payments.operations import kept_elsewhere
 
 PER_PAGE = 50
 HORIZONS = {"": "All", "0": "Due by today", "7": "Within 7 days", "30": "Within 30 days"}
@@ -98,11 +99,13 @@ def to_pay(request: HttpRequest) -> HttpResponseBase:
         bills.select_related(None).prefetch_related("counterparty", "entity", "current"), PER_PAGE
     )
     paginator.count = sum(each["count"] for each in groups)
+    listed = paginator.get_page(request.GET.get("p"))
     return page(
         request,
         "settlement/to_pay.html",
         "To pay",
-        listed=paginator.get_page(request.GET.get("p")),
+        listed=listed,
+        kept=kept_elsewhere(Actor.from_request(request), listed),
         groups=[each | {"name": names.get(each["entity"])} for each in groups],
         horizons=HORIZONS,
         horizon=horizon,

@@ -1,10 +1,10 @@
 """Payments, and how and when a bill is to be settled."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from babel.numbers import get_currency_precision
 from django.db import transaction
@@ -30,16 +30,22 @@ class Keeper(NamedTuple):
     """Another system that may be the only one to say what is paid."""
 
     name: str
-    objection: Callable[[Actor, Bill], str]
+    kept: Callable[[Actor, list[UUID]], dict[UUID, str]]
+    """Those of these bills whose payments it keeps from this actor, with its name."""
 
 
 keepers = Registry[Keeper]()
 
 
+def kept_elsewhere(actor: Actor, bills: Iterable[Bill]) -> dict[UUID, str]:
+    ids = [each.id for each in bills]
+    return {key: name for keeper in keepers for key, name in keeper.kept(actor, ids).items()}
+
+
 def _require_unkept(actor: Actor, bill: Bill) -> None:
-    for keeper in keepers:
-        if objection := keeper.objection(actor, bill):
-            raise Conflict(objection, code="payments_kept_elsewhere")
+    if system := kept_elsewhere(actor, [bill]).get(bill.id):
+        message = f"{system} keeps the payments of {bill}. Record it there, and it will appear here."
+        raise Conflict(message, code="payments_kept_elsewhere")
 
 
 @transaction.atomic

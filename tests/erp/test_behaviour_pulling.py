@@ -4,13 +4,14 @@ from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from aradus.errors import Conflict
 from aradus.tenancy.actors import Actor, ActorType
 from commercial import queries as commercial
 from erp import running
-from erp.models import Command
+from erp.models import Command, Integration
 from erp.pulling import sweep
 from identity import queries as identity
 from identity.models import Product
@@ -45,6 +46,15 @@ def test_a_product_with_the_same_sku_is_adopted_if_the_contract_says_so(unconnec
         status,
         1,
     )
+
+
+def test_the_console_offers_no_payment_that_it_would_refuse(unconnected):
+    synced = unconnected.connect(Integration.Mode.DRY_RUN)
+    bill, client = synced.approved(), synced.office.console()
+    pages = [reverse("admin:settlement_bill_change", args=[bill.id]), reverse("to_pay")]
+    assert all("Record a payment" in client.get(each).text for each in pages)
+    synced.set_mode(Integration.Mode.LIVE)
+    assert not any("Record a payment" in client.get(each).text for each in pages)
 
 
 def test_a_payment_comes_back_once_and_cannot_be_recorded_here(synced, remote):
