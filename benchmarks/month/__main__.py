@@ -23,7 +23,7 @@ parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--explain", action="store_true", help="list every question with its reasons")
 options = parser.parse_args()
 with database.running():
-    month = running.run(options.scale, options.seed)
+    month = running.run(running.DefaultOffice(), options.scale, options.seed)
 for letter in month.letters.values() if options.explain else ():
     for asked in report.questions(month, letter):
         print(f"{report.described(letter)}: {asked}")

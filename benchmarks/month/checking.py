@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 from decimal import Decimal
-from typing import Any
 from uuid import UUID
 
 from benchmarks.month.post import Letter
@@ -16,14 +15,14 @@ from settlement.models import Bill, Printing
 Fault = tuple[Letter | None, str]
 
 
-def faults(letters: dict[UUID, Letter], truths: dict[Letter, dict[str, Any]]) -> Iterator[Fault]:
-    """`letters` are by work item, in the order of their coming, and `truths` are what each prints."""
+def faults(letters: dict[UUID, Letter]) -> Iterator[Fault]:
+    """`letters` are by work item, in the order of their coming."""
     stated = dict(Printing.objects.filter(is_withdrawn=False).values_list("item", "revision__bill"))
     related = Bill.objects.select_related("counterparty", "entity", "current", "adjusts")
     bills = related.exclude(state__in=["withdrawn", "merged"]).prefetch_related("current__lines").in_bulk()
     found, latest = defaultdict(set), {}
     for item_id, letter in letters.items():
-        if truths[letter].get("total"):
+        if letter.printed.gold.get("total"):
             first = letter.original or letter
             found[first].add(stated.get(item_id))
             latest[first] = letter if letter.kind == "revision" else latest.get(first, first)
@@ -33,12 +32,12 @@ def faults(letters: dict[UUID, Letter], truths: dict[Letter, dict[str, Any]]) ->
         if not (mine := [bills.pop(each) for each in ids if each in bills]):
             yield first, "it has no bill of its own"
         for bill in mine[:1]:
-            yield from ((first, said) for said in _differences(bill, latest[first], truths[latest[first]]))
+            yield from ((first, said) for said in _differences(bill, latest[first]))
     yield from ((None, f"{bill} is no bill at all") for bill in bills.values())
 
 
-def _differences(bill: Bill, letter: Letter, truth: dict[str, Any]) -> Iterator[str]:
-    head = bill.head
+def _differences(bill: Bill, letter: Letter) -> Iterator[str]:
+    head, truth = bill.head, letter.printed.expected
     rows = [vars(each) for each in head.lines.all()]
     if not is_right("line_items", rows, truth["line_items"]):
         yield "its lines are wrong"

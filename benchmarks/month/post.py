@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import cached_property
 from itertools import count
 from random import Random
 
@@ -35,6 +36,7 @@ class Letter:
     order: list[Row] = field(default_factory=list)
     """Placed before it comes."""
 
+    @cached_property
     def printed(self) -> Rendered:
         rendered = self.form or render(self.paper, self.supplier.layout)
         return scan(rendered, self.noise) if self.noise else rendered

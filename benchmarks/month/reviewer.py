@@ -19,7 +19,7 @@ Reply = tuple[str, dict[str, Any]]
 
 def corrections(case: Case, printed: Rendered, names: list[str]) -> dict[str, Any]:
     """What has to be typed into these fields. What the truth leaves open to argument stands."""
-    typed, truth, values = {}, printed.expected, case.values
+    typed, truth, values = {}, {"tax": [None, "0"]} | printed.expected, case.values
     for name in truth.keys() & set(names):
         schema, gold = case.type.properties[name], truth[name]
         if schema["x-kind"] == "codes":
@@ -35,13 +35,13 @@ def corrections(case: Case, printed: Rendered, names: list[str]) -> dict[str, An
     return {"document_type": typed["document_type"]} if "document_type" in typed else typed
 
 
-def answer(office: Office, task: Task, item: WorkItem, letter: Letter, printed: Rendered) -> None:
+def answer(office: Office, task: Task, item: WorkItem, letter: Letter) -> None:
     """About fields, only the flagged ones are read. Any other question makes one read the whole page first."""
     if task.kind == "split":
-        whole = f"1-{item.page_count}:{printed.gold['document_type']}"
+        whole = f"1-{item.page_count}:{letter.printed.gold['document_type']}"
         return office.answer(task, "correct", documents=whole)
     case = Case(item)
-    typed = corrections(case, printed, case.flagged if task.kind == "field" else list(case.fields))
+    typed = corrections(case, letter.printed, case.flagged if task.kind == "field" else list(case.fields))
     if task.kind == "audit":
         office.answer(task, "confirm", **typed)
     elif typed or case.flagged:

@@ -57,9 +57,9 @@ def invent(scale: float, seed: int) -> tuple[dict[str, list[suppliers.Row]], lis
     return books, writer.posted([*invoices, *sequels, *shipped])
 
 
-def run(scale: float, seed: int) -> Month:
+def run(office: DefaultOffice, scale: float, seed: int) -> Month:
     books, post = invent(scale, seed)
-    office, month, printed = DefaultOffice(), Month(), dict[Letter, Rendered]()
+    month = Month()
     with office.entered():
         for kind, rows in books.items():
             _import(office, kind, rows)
@@ -67,12 +67,10 @@ def run(scale: float, seed: int) -> Month:
             today = list(group)
             _import(office, "orders", [row for each in today for row in each.order])
             for letter in today:
-                printed[letter] = letter.printed()
-                month.letters[office.receive(printed[letter].content).id] = letter
+                month.letters[office.receive(letter.printed.content).id] = letter
                 office.work()
-            _review(office, month, printed)
-        truths = {letter: each.expected for letter, each in printed.items()}
-        month.faults = list(checking.faults(month.letters, truths))
+            _review(office, month)
+        month.faults = list(checking.faults(month.letters))
     return month
 
 
@@ -85,7 +83,7 @@ def _import(office: Office, kind: str, rows: list[dict[str, Any]]) -> None:
         assert not batch.problems, causes(batch)
 
 
-def _review(office: Office, month: Month, printed: dict[Letter, Rendered]) -> None:
+def _review(office: Office, month: Month) -> None:
     """A question counts once it is raised, also if the answer to another then settles it."""
     seen: set[UUID] = set()
     # The month lies in the past, so each container's free time has run out. That is no question about a paper.
@@ -94,9 +92,9 @@ def _review(office: Office, month: Month, printed: dict[Letter, Rendered]) -> No
             if task.id not in seen:
                 seen.add(task.id)
                 item, letter = _about(task, month)
-                month.asked[letter].append(_described(task, item, printed[letter]))
+                month.asked[letter].append(_described(task, item, letter.printed))
         item, letter = _about(tasks[0], month)
-        reviewer.answer(office, tasks[0], item, letter, printed[letter])
+        reviewer.answer(office, tasks[0], item, letter)
 
 
 def _about(task: Task, month: Month) -> tuple[WorkItem, Letter]:
