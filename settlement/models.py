@@ -255,6 +255,12 @@ class Printing(TenantModel):
 
     class Meta:
         ordering = ("received_at", "id")
+        # Or each purge would read every printing.
+        indexes = [
+            models.Index(
+                name="printings_by_source", fields=["materialization"], condition=~Q(materialization=None)
+            )
+        ]
         constraints = [models.UniqueConstraint(name="document_states_one_revision", fields=["item"])]
 
 

@@ -49,7 +49,7 @@ class LegacyRowAdmin(RecordAdmin):
     def detail(self, request: HttpRequest, row: LegacyRow) -> HttpResponse:
         loader = LOADERS[row.table]
         head, of_a_line = ([each.name for each in of[1:]] for of in (loader.columns, loader.line_columns))
-        cells = [*(row.cells or [{}]), *[{}] * bool(of_a_line and not row.record_id)]
+        cells: list[dict[str, str]] = [*(row.cells or [{}]), *[{}] * bool(of_a_line and not row.record_id)]
         if request.method == "POST":
             cells = [
                 {name: request.POST.get(f"{at}-{name}", "") for name in (of_a_line if at else head)}

@@ -42,9 +42,9 @@ class Folder:
     def sources(self, loader: type[Loader]) -> list[Source]:
         found: dict[str, Source] = {}
         for place, values, fault in self._rows(loader.name, loader.columns):
-            legacy_id = values.pop("id")
+            legacy_id = values.pop("id") or ""
             if legacy_id in found:
-                legacy_id, fault = None, f"{found[legacy_id].place} has its id, {legacy_id}, too. {fault}"
+                legacy_id, fault = "", f"{found[legacy_id].place} has its id, {legacy_id}, too. {fault}"
             legacy_id = legacy_id or NO_ID + place
             found[legacy_id] = Source(legacy_id, place, values, fault=fault)
         for place, values, fault in self._rows(loader.lines_name, loader.line_columns):

@@ -54,8 +54,8 @@ def obstacle_to(migration: Migration | None) -> str:
     history = AuditEvent.objects.filter(business_object__in=made).exclude(actor_id=migration.id)
     if event := history.exclude(action__startswith="hold.").order_by("id").first():
         return f"{PASSED}: on {_old_name(event.business_object_id)}, {event.actor_name} {event.sentence}."
-    again = Delivery.objects.filter(artifact__deliveries__items__in=made).exclude(actor_id=migration.id)
-    if delivery := again.first():
+    stored = Delivery.objects.filter(actor_id=migration.id).values("artifact")
+    if delivery := Delivery.objects.filter(artifact__in=stored).exclude(actor_id=migration.id).first():
         return f"{PASSED}: {delivery.actor_name} sent in {delivery.file_name}, which is a migrated file."
     if not holds.in_force().exists():
         return ""

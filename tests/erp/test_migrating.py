@@ -34,6 +34,7 @@ from settlement import queries as settlement
 from settlement.coding.queries import to_code
 from settlement.costing.posting import unposted
 from settlement.models import Bill
+from tests.support.addresses import filled, routes
 from tests.support.bills import approve, fresh, pay, typed_bill
 from tests.support.commands import command, failures
 from tests.support.erp import Synced
@@ -100,6 +101,22 @@ def test_a_folder_comes_in_as_tagged_baselines_once_and_nobody_is_told(office, f
     assert shipment.observations.get(reference="legacy").title == "Legacy baseline (synthetic)"
     entries.enter(actor=office.admin, shipment=shipment, fact="departed", value="2026-02-03")
     assert Shipment.objects.get().tracking.departed_on == date(2026, 2, 3)
+
+
+def test_no_page_about_a_migrated_record_or_its_unread_file_is_a_server_error(office, folder):
+    migrate(office, folder, **EVERYTHING)
+    named = {"workitem extractions record": "D1", "bill bills": "B1", "shipment shipments": "H1"}
+    ids = {word: old(legacy_id).record_id for words, legacy_id in named.items() for word in words.split()}
+    ids["documents"] = WorkItem.objects.get(id=ids["workitem"]).document_id
+    console, api, answers = office.console(), office.api(), {}
+    for route in routes():
+        if (keyed := set(re.findall(r"([\w-]+)/<uuid:", route))) and keyed <= ids.keys():
+            for address in filled(route, ids):
+                client = api if address.startswith("/v1/") else console
+                client.raise_request_exception = False
+                answers[address] = client.get(address).status_code
+    assert len(answers) > 20
+    assert [address for address, status in answers.items() if status == 500] == []
 
 
 def test_it_needs_maintenance_and_tables_that_it_can_read(office, folder):

@@ -13,7 +13,7 @@ from aradus.records.models import BusinessObject
 from erp.legacy.loading import Loader, Run, Source, id_of, origin
 from intake import files
 from intake import operations as intake
-from intake.models import Delivery
+from intake.models import Artifact, Delivery
 from pipeline.catalog import queries as catalog
 from pipeline.documents.models import Document
 from pipeline.inbox.models import WorkItem
@@ -51,7 +51,9 @@ class Documents(Loader):
             raise bad_row(f"type: {error}") from error
         subjects = [self._subject(name, values[name]) for name in LINKS if values[name]]
         content = self.run.read_file(values["file"])
-        same = WorkItem.objects.filter(delivery__artifact__content_hash=files.content_hash(content))
+        # Apart from the join, which PostgreSQL plans badly while these tables grow inside one transaction.
+        artifact = Artifact.objects.filter(content_hash=files.content_hash(content)).first()
+        same = WorkItem.objects.filter(delivery__artifact=artifact) if artifact else WorkItem.objects.none()
         if item := same.select_related("delivery").order_by("id").first():
             self.found.add(source.legacy_id)
         elif self.run.dry_run:  # Rows are taken back afterwards, but a stored file would stay.

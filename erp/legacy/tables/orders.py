@@ -18,7 +18,7 @@ LINES = (
     "amount",
     "line_number",
 )
-STATES = {
+STATES: dict[str, str] = {
     **{each: each for each in (Order.State.OPEN, Order.State.CLOSED, Order.State.CANCELLED)},
     "canceled": Order.State.CANCELLED,
     "completed": Order.State.CLOSED,
