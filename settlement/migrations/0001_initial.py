@@ -1205,6 +1205,13 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ("received_at", "id"),
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("materialization", None), _negated=True),
+                        fields=["materialization"],
+                        name="printings_by_source",
+                    )
+                ],
                 "constraints": [
                     models.UniqueConstraint(fields=("item",), name="document_states_one_revision")
                 ],
