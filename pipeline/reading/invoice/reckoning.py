@@ -105,7 +105,10 @@ class Reckoner:
             round(base * rate / 100, 2) for base, rate in product(list(self.by_amount)[-30:], self.rates)
         }
         by_rate = [self.best(amount, "tax") for amount in self.by_amount if amount and amount in at_rates]
-        singles = dict.fromkeys([*labelled[:MOST_TAXES], *filter(None, by_rate)])
+        # Freight of 3% is no tax, though a cash discount of 3% is printed too.
+        singles = dict.fromkeys(
+            [*labelled[:MOST_TAXES], *(each for each in by_rate if each and each.says("charge") < 2)]
+        )
         return [(), *((each,) for each in singles), *groups]
 
     def _adjustments(self) -> dict[Decimal, Adjustments]:

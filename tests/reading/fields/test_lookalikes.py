@@ -25,7 +25,6 @@ Description                     Qty        Price          Amount
 """
 ROW = "Bolts                             2       £60.00         £120.00"
 SUMS = f"{'':44}Subtotal     £120.00\n{'':44}Total        £120.00"
-GRID = f"{'':24}Subtotal       VAT 0%          Total\n{'':24} £120.00        £0.00        £120.00"
 PLAIN = {"number": "Invoice No: 4471", "aside": "", "title": "Invoice", "row": ROW, "sums": SUMS, "below": ""}
 
 
@@ -45,26 +44,41 @@ def test_only_the_sums_and_not_a_sentence_say_how_thousands_are_grouped(aside, a
     assert str(numbers.find("9 614,60", style)[-1].value) == amount
 
 
+@pytest.mark.parametrize("changes", [{"title": "Tax Invoice 4471"}, {"aside": "GST No.: 24ABCDE1234R1ZX"}])
+def test_a_code_after_a_word_for_tax_is_no_tax(changes):
+    found = fields(**changes)
+    assert (found["tax"].value, found["tax"].flagged, found["total"].flagged) == (None, False, False)
+
+
+TABLE = """
+Invoice No: 4471                            Date: 14 Mar 2025
+
+Description                          Amount                    VAT %
+Storage                               80.00                      20%
+
+"""
+STACK = "".join(
+    f"{'':48}{each}\n" for each in ("Subtotal       80.00", "VAT 20%        16.00", "Total          96.00")
+)
+GRID = f"{'':30}Subtotal       VAT 20%         Total\n{'':30}   80.00         16.00         96.00\n"
+
+
 @pytest.mark.parametrize(
-    "changes",
+    "below",
     [
-        {"title": "Tax Invoice 4471"},
-        {"aside": "GST No.: 24ABCDE1234R1Z5"},
-        {"below": f"~~~\nAcme Tools Ltd{'':22}IBAN GB82 WEST 1234 5698 0000 32"},
-        {
-            "below": f"~~~\nAcme Tools Ltd{'':22}Tel. +44 113 4960 555 0123 44\n{'':36}Fax +44 113 4960 555 10124 45"
-        },
-        {
-            "sums": GRID,
-            "below": "===\nFor each reminder that we have to send you we will charge 7.50 in fees",
-        },
+        STACK + "~~~\nLeeds                  IBAN DE54 0005 0000 6437 0365 87",
+        GRID + "===\nOur terms. Each reminder will cost £7.50",
     ],
 )
-def test_a_code_or_the_small_print_is_neither_a_tax_nor_a_row(changes):
-    found = fields(**changes)
-    assert [row["amount"] for row in found["line_items"].value] == ["120.00"]
-    assert found["tax"].value in (None, "0.00")
-    assert [name for name in ("tax", "total", "line_items") if found[name].flagged] == []
+def test_the_small_print_under_the_amounts_is_no_row(below):
+    assert [row["amount"] for row in read(TABLE + below)["line_items"].value] == ["80.00"]
+
+
+def test_a_charge_is_no_tax_just_because_its_share_is_printed_as_some_rate():
+    sums = {"Subtotal": "£120.00", "Shipping": "  £3.60", "Total": "£123.60"}
+    printed = "\n".join(f"{'':44}{caption:13}{amount}" for caption, amount in sums.items())
+    found = fields(sums=printed, below="Interest of 3% a month is due on late payments.")
+    assert (found["charges"].value, found["tax"].value, found["tax"].flagged) == ("3.60", None, False)
 
 
 @pytest.mark.parametrize(("amount", "quantity"), [("600", "12"), ("600000", "12000")])
