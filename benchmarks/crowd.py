@@ -60,7 +60,7 @@ MADE_UNIQUE = {
 def furnished(home: str) -> Iterator[tuple[Server, httpx.Client]]:
     """A server whose organization `default` is the demo, and knows the benchmarks' suppliers."""
     is_new = not Path(home, "postgres").exists()
-    with Server("--demo=first-start", ARADUS_HOME=home) as server, _superuser(home) as superuser:
+    with Server("--demo=first-start", ARADUS_HOME=home) as server, as_superuser(home) as superuser:
         if is_new:
             superuser.execute("UPDATE aradus_organization SET slug = 'empty' WHERE slug = 'default'")
             superuser.execute("UPDATE aradus_organization SET slug = 'default' WHERE slug = 'demo'")
@@ -73,12 +73,12 @@ def furnished(home: str) -> Iterator[tuple[Server, httpx.Client]]:
 
 
 def size(home: str) -> int:
-    with _superuser(home) as superuser:
+    with as_superuser(home) as superuser:
         return superuser.execute("SELECT count(*) FROM pipeline_document").fetchone()[0]
 
 
 def fill(api: httpx.Client, home: str, documents: int) -> None:
-    with _superuser(home) as superuser:
+    with as_superuser(home) as superuser:
         _multiply(superuser, (UUID(int=0), UUID(Path(home, "demo-ends").read_text())), documents // 100)
         copies = (documents - size(home)) // 2
         for serial in (-1, -9):
@@ -94,7 +94,7 @@ def fill(api: httpx.Client, home: str, documents: int) -> None:
         superuser.execute("CHECKPOINT")
 
 
-def _superuser(home: str) -> psycopg.Connection:
+def as_superuser(home: str) -> psycopg.Connection:
     address = str(Home(Path(home).resolve()).socket_folder)
     return psycopg.connect(host=address, user="postgres", dbname="aradus", autocommit=True)
 
