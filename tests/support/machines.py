@@ -20,7 +20,7 @@ ROLES = {"web 1": ("web",), "web 2": ("web",), "workers 1": QUEUES, "workers 2":
 ACCESS_KEY, SECRET_KEY, REGION, BUCKET = "test", "test-secret", "us-east-1", "papers"
 ONE_FOR_EACH = {
     "files": "intake_artifact",
-    "work items": "pipeline_workitem",
+    "work items": "pipeline_workitem WHERE delivery_id IS NOT NULL",  # A spot check has an item too.
     "readings": "pipeline_stageexecution WHERE stage = 'read'",
     "documents": "pipeline_document",
     "bills": "settlement_bill",
