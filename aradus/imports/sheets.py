@@ -27,7 +27,7 @@ SEPARATORS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 """A short file gives too little to tell Windows' code pages apart, so any other has to be named."""
 CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"')
-SHARED_TEXTS, SHARED_TEXT = "xl/sharedStrings.xml", re.compile(rb't="s"[^<]*<v>(\d+)')
+SHARED_TEXTS, SHARED_TEXT = "xl/sharedStrings.xml", re.compile(rb't="s"[^<]{0,200}<v>(\d+)')
 ODS_TAG = re.compile(rb"<table:(?:covered-)?table-(row|cell)[ />][^<>]*")
 REPEATED = re.compile(rb'-repeated="(\d{1,12})')
 
@@ -96,7 +96,7 @@ def _workbook(content: bytes, most_cells: int) -> list[Sheet]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         shown = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in shown}
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError) as error:
         raise _unreadable("It is damaged, locked by a password, or no workbook. Save it again.") from error
     return [
         Sheet(name, list(islice(_filled(_cells(sheet)), TOP)), _filled(_cells(sheet)))
@@ -139,7 +139,7 @@ def _xlsx_extent(sheet: bytes) -> int:
         columns.add(address[1])
         last = max(last, int(address[2]))
     letters = max(columns, key=lambda each: (len(each), each))
-    return last * sum((code - 64) * 26**place for place, code in enumerate(reversed(letters)))
+    return last * sum((code - 64) * 26**place for place, code in enumerate(reversed(letters[:9])))
 
 
 def _ods_extent(sheet: bytes) -> int:

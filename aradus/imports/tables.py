@@ -226,6 +226,8 @@ def _labels(header: Line) -> dict[str, int]:
 
 def _is_no_record(filled: list[Any]) -> bool:
     first = str(filled[0])
+    if not any(map(str.isalnum, first)):  # A rule, or a row of currency signs under the headers.
+        return not any(any(map(str.isalnum, str(cell))) for cell in filled)
     if SUM.fullmatch(first):
         return not any(re.search(r"[^\W\d]{2}", str(cell)) for cell in filled[1:])
     return len(filled) == 1 and bool(REMARK.match(first))

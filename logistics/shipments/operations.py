@@ -13,6 +13,7 @@ from aradus.records import operations as records
 from aradus.tenancy.actors import Actor, Right
 from logistics.shipments import containers, deriving, facts, finding, papers
 from logistics.shipments.models import Shipment
+from pipeline.reading.values import dates
 from pipeline.reading.values.folding import squeeze
 from pipeline.reading.values.identifiers import compact
 from pipeline.tasks.kinds import Answer, TaskKind, requiring
@@ -27,6 +28,8 @@ def find_or_create(*, actor: Actor, mode: str, **values: Any) -> Shipment:
     actor.require(Right.REVIEW)
     deriving.lock()
     said = facts.entered({"mode": mode, **values})
+    if (day := facts.day(said)) and day.year not in dates.YEARS:
+        raise Refused(f"Nothing ships on {day}. Check the year.", code="invalid")
     found = finding.numbered(said.get("bl_number", ""), facts.day(said))
     shipment = next(iter(found), None) or finding.partners(said, is_booking=True)[0] or create(actor)
     orders = sorted({*shipment.booked.get("order_numbers", ()), *said.get("order_numbers", ())})

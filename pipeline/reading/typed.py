@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from unicodedata import normalize
 
 from pipeline.reading.values import currencies, dates, numbers
 from pipeline.reading.values.folding import fold
@@ -39,7 +40,7 @@ def _date(text: str, day_first: bool | None) -> str:
 
 
 def _currency(text: str) -> str:
-    codes = currencies.meanings(text) or currencies.meanings(text.upper())
+    codes = currencies.meanings(text) or currencies.meanings(normalize("NFKC", text).upper())
     if not codes:
         raise ValueError(f"“{text}” is not a currency. Write its three-letter code, like EUR.")
     if len(codes) > 1:

@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 from aradus import money
 from aradus.api.fields import read
 from aradus.api.paging import absolute
-from aradus.tenancy.actors import Actor
+from aradus.tenancy.actors import Actor, Right
 from identity.api.serializers import NamedPartySerializer
 from pipeline.channels import paperless
 from pipeline.reading import publishing
@@ -39,6 +39,7 @@ class Correspondents(APIView):
     @extend_schema(responses=PaperlessListSerializer)
     def get(self, request: Request) -> Response:
         """Each with its `id` and `name`."""
+        Actor.from_request(request).require(Right.REVIEW)
         return Response({"results": paperless.client().correspondents(), "next": None})
 
 
@@ -46,6 +47,7 @@ class Documents(APIView):
     @extend_schema(parameters=[PaperlessFilterSerializer], responses=PaperlessListSerializer)
     def get(self, request: Request) -> Response:
         """The latest added first, each with its `id`, `title`, `correspondent` and `created`."""
+        Actor.from_request(request).require(Right.REVIEW)
         asked = read(request, PaperlessFilterSerializer)
         rows, has_more = paperless.client().documents(**asked)
         following = replace_query_param(absolute(request, request.get_full_path()), "page", asked["page"] + 1)
