@@ -33,6 +33,10 @@ class PartsSerializer(serializers.Serializer[None]):
 class ComparisonSerializer(serializers.ModelSerializer[Comparison]):
     status = serializers.ChoiceField(["queued", "done", "failed"])
 
+    differences = serializers.ListField(
+        child=serializers.DictField(), allow_null=True, help_text="Null until it has been read."
+    )
+
     class Meta:
         model = Comparison
         fields = ("id", "created_at", "status", "differences", "failure")

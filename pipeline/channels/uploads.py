@@ -21,6 +21,9 @@ def fetch(*, actor: Actor, uri: str) -> File[bytes]:
     from aradus.connectors import http
 
     actor.require(Right.UPLOAD)
+    if not uri.lower().startswith(("http://", "https://")):
+        sentence = "Give an http or https address."
+        raise Refused(f"uri: {sentence}", code="invalid", fields={"uri": sentence})
     try:
         with http.Client(largest=MAX_BYTES, follow_redirects=True) as client:
             answer = http.expect_success(client.get(uri))

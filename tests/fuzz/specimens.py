@@ -127,3 +127,35 @@ def message(random):
     return fuzzing.spoiled_text(random, text, words).encode(
         errors=random.choice(["surrogatepass", "replace"])
     )
+
+
+def bodies(ids):
+    """Calls that the API takes, for an office with these records."""
+    party, bill, day = str(ids["party"]), f"bills/{ids['bill']}", "2026-03-04"
+    line = {"description": "Wrap", "quantity": "2", "unit_price": "5.00"}
+    paper = {"counterparty": party, "number": "N-9", "issued_on": day, "currency": "GBP", "lines": [line]}
+    quote = {"forwarder": party, "number": "Q-9", "currency": "GBP", "valid_until": day, "transit_days": "30"}
+    cargo = {"containers": "2", "weight_kg": "900", "volume_m3": "3"}
+    box = {"container_numbers": ["CSQU3054383"], "gross_weight_kg": "900", "shipped_on": day}
+    corrections = {"total": "10.00", "due_date": day, "line_items": [line]}
+    return [
+        (
+            "orders",
+            paper | {"tax": "2.00", "discount": "1.00", "lines": [line | {"price_base_quantity": "1"}]},
+        ),
+        ("goods-receipts", paper | {"refers_to": "PO-4711"}),
+        ("bills", paper | {"total": "10.00", "tax": "0", "due_on": day, "payment_terms": "Net 30"}),
+        (f"{bill}/payments", {"amount": "5.00", "paid_on": day, "reference": "R", "allow_overpayment": True}),
+        (f"{bill}/instalments", {"instalments": [{"due_on": day, "amount": "551.00"}]}),
+        (f"extractions/{ids['workitem']}/review", {"reviewer": "Kim", "corrections": corrections}),
+        ("freight-quotes", quote | {"charges": [line | {"basis": "container"}]}),
+        (
+            "freight-requests",
+            cargo | {"origin": "Ningbo", "destination": "Hull", "currency": "GBP", "ready_on": day},
+        ),
+        ("exchange-rates", {"day": day, "base": "EUR", "currency": "GBP", "rate": "0.85"}),
+        ("shipments", box | {"mode": "sea", "bl_number": "BL-9", "order_numbers": ["PO-4711"]}),
+        (f"shipments/{ids['shipment']}/tracking", {"fact": "departed", "value": day}),
+        ("aliases", {"kind": "party", "text": "Älder", "means": party, "effective_until": day}),
+        ("products", {"name": "Tape", "unit": "roll", "packs": {"box": "12"}, "barcodes": ["4006381333931"]}),
+    ]

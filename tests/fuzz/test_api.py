@@ -11,6 +11,7 @@ from schemathesis import GenerationMode
 from schemathesis.specs.openapi import checks
 
 from aradus.tenancy.actors import Role
+from tests.fuzz.specimens import bodies
 from tests.support import fuzzing
 from tests.support.addresses import furnish
 from tests.support.office import Office
@@ -44,6 +45,9 @@ def operations(office):
         rules = shape.get("properties", {})
         if name.endswith("Request") and not any(each.get("readOnly") for each in rules.values()):
             narrow(rules, office.ids)
+    for path in description["paths"].values():
+        for operation in path.values():
+            operation.pop("security", None)  # Or a third of the calls would only try a wrong token.
     schema = schemathesis.openapi.from_dict(description)
     schema.app = WSGIHandler()
     return [each.ok() for each in schema.get_all_operations() if each.ok().path not in LEFT_OUT]
@@ -64,7 +68,8 @@ def narrow(rules, ids):
 
 def cases(operation, ids):
     named = re.findall(r"([\w-]+)/\{(\w+)\}", operation.path)
-    path = {name: str(ids.get(word, "invoice_v4" if word == "schemas" else 1)) for word, name in named}
+    known = ids | {"schemas": "invoice_v4", "documents": 1}
+    path = {name: str(known.get(word, 1)) for word, name in named}
     fitting, unfitting = (operation.as_strategy(mode, path_parameters=path) for mode in GenerationMode)
     has_input = operation.body or operation.query
     return (
@@ -94,3 +99,23 @@ def test_every_answer_is_as_described_and_none_is_a_server_error(office):
         for fault in fuzzing.faults(partial(call, office), cases(each, office.ids), 1)
     ]
     fuzzing.report(faults)
+
+
+def test_a_sound_body_with_odd_values_is_never_a_server_error(office):
+    """For the calls whose rules no generated body gets past."""
+    api, sound = office.api(), bodies(office.ids)
+
+    def send(request):
+        return api.post(f"/v1/{request[0]}", request[1], content_type="application/json")
+
+    def spoiled(random):
+        address, body = random.choice(sound)
+        for _ in range(random.choice([1, 1, 2, 3])):
+            body = fuzzing.spoiled_json(random, body)
+        return address, body
+
+    def post(request):
+        assert send(request).status_code < 500
+
+    fuzzing.fuzz(post, fuzzing.made_by(spoiled), 30)
+    assert not [(each[0], answer.json()) for each in sound if (answer := send(each)).status_code >= 300]

@@ -108,6 +108,10 @@ def test_junk_is_no_container_number(office, junk):
     assert (answer.status_code, list(answer.json()["fields"])) == (400, ["container_numbers"])
 
 
+def test_a_uri_that_is_no_web_address_is_the_callers_fault(office):
+    assert office.api().post("/v1/extractions", {"uri": "file:none"}).json()["status"] == 400
+
+
 def test_a_viewer_cannot_list_what_paperless_holds(office):
     api = office.api(Role.VIEWER)
     assert [api.get(f"/v1/paperless/{each}").status_code for each in ("documents", "correspondents")] == [

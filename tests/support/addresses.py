@@ -5,7 +5,6 @@ from decimal import Decimal
 from itertools import product
 
 from django.apps import apps
-from django.db import connection, transaction
 from django.urls import get_resolver
 
 from aradus.connectors.kinds import connectors
@@ -34,10 +33,6 @@ from tests.support.orders import WRAP, order, receipt
 from tests.support.standins import connect
 
 PARAMETER = re.compile(r"([\w-]+)/<uuid:\w+>|<\w+:(\w+)>")
-# A page's image is kept the first time that anyone looks at it.
-WRITE = re.compile(
-    r'^\s*(?:INSERT INTO|UPDATE|DELETE FROM) (?!"intake_rendition"|"django_session"|"aradus_throttle")\S+'
-)
 
 
 def routes(patterns=None, prefix=""):
@@ -158,23 +153,3 @@ def filled(route, ids):
         for before, name in PARAMETER.findall(route)
     ]
     return [PARAMETER.sub("{}", route).format(*values) for values in product(*choices)]
-
-
-def undo_writes(view):
-    """Middleware that notes what a request wrote and takes it back, so that each one meets the same records."""
-
-    def middleware(request):
-        written = []
-
-        def watch(execute, sql, *rest):
-            result = execute(sql, *rest)
-            written.extend(WRITE.findall(sql))
-            return result
-
-        with transaction.atomic(), connection.execute_wrapper(watch):
-            response = view(request)
-            transaction.set_rollback(True)
-        response.written = written
-        return response
-
-    return middleware
