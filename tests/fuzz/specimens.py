@@ -132,7 +132,7 @@ def message(random):
 def bodies(ids):
     """Calls that the API takes, for an office with these records."""
     party, bill, day = str(ids["party"]), f"bills/{ids['bill']}", "2026-03-04"
-    line = {"description": "Wrap", "quantity": "2", "unit_price": "5.00"}
+    line = {"description": "Wrap", "quantity": "2", "unit_price": "5.00", "amount": "10.00"}
     paper = {"counterparty": party, "number": "N-9", "issued_on": day, "currency": "GBP", "lines": [line]}
     quote = {"forwarder": party, "number": "Q-9", "currency": "GBP", "valid_until": day, "transit_days": "30"}
     cargo = {"containers": "2", "weight_kg": "900", "volume_m3": "3"}
