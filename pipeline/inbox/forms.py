@@ -8,7 +8,7 @@ from django.utils import timezone
 from aradus.templatetags.console import words
 from aradus.tenancy import members
 from aradus.tenancy.actors import Right
-from pipeline.documents.types import document_types
+from pipeline.catalog import queries as catalog
 from pipeline.tasks.kinds import task_kinds
 from pipeline.tasks.models import Task
 
@@ -32,9 +32,9 @@ class FilterForm(forms.Form):
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)
-        self.people = people()
+        self.people, self.catalog = people(), catalog.today()
         for name, choices in {
-            "type": [(each.name, each.label) for each in document_types],
+            "type": [(name, each.label) for name, each in self.catalog.types.items()],
             "reason": [(each.name, each.label or words(each.name)) for each in task_kinds],
             "assignee": [(NOBODY, "Nobody"), *self.people],
             "age": list(AGES.items()),

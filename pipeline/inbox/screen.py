@@ -19,7 +19,6 @@ from aradus.errors import Refused
 from aradus.tenancy.actors import Actor
 from intake.models import Delivery
 from intake.operations import Arrival
-from pipeline.catalog import queries as catalog
 from pipeline.channels import hints
 from pipeline.channels.messages import take
 from pipeline.inbox import queries, triage
@@ -67,7 +66,7 @@ def show(request: HttpRequest) -> HttpResponse:
         "Inbox",
         opts=WorkItem._meta,
         max_bytes=MAX_BYTES,
-        types=catalog.today().labels.items(),
+        types=filters.catalog.labels.items(),
         undo_offer=offer,
         **context,
     )

@@ -127,3 +127,14 @@ def test_another_issuers_evidence_is_attached_only_when_a_person_says_so(office)
     (task,) = office.questions(office.accept_all(item, kinds={"field"}))
     office.answer(task, "link", record=str(Bill.objects.get().id))
     assert attached(item) == [Bill.objects.get().id]
+
+
+def test_the_inbox_can_be_narrowed_to_an_added_type(office):
+    add_slips(office)
+    slip = office.take_in(weighing_slip())
+    office.take_in(pdf())
+    pages = (
+        office.console().get("/pipeline/workitem/", {"tab": tab, "type": "weighing_slip"})
+        for tab in ("Open", "Done")
+    )
+    assert [item for page in pages for item in page.context["items"]] == [slip]
