@@ -14,7 +14,7 @@ from commercial.models import Order
 from identity import spelling
 from identity.importing.known import KnownParties, the_one
 from identity.models import Party
-from pipeline.reading import typed
+from pipeline.notations import CURRENCY
 from pipeline.reading.values.folding import squeeze
 
 MOST_RECORDS = 2000
@@ -58,7 +58,7 @@ ORDERS = (
     Column(
         "amount", "line total,line amount,net amount,betrag", "number", help="Needed only with a discount."
     ),
-    Column("currency", "ccy,curr,wahrung,devise", lambda cell: typed.parse("currency", str(cell))),
+    CURRENCY,
     Column(
         "buyer_sku", "supplier sku,vendor sku,customer sku,their sku", columns.code, help="A second code."
     ),

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 from unicodedata import normalize
 
-from aradus.imports.columns import Notation
+from aradus.imports.columns import Column, Notation
 from pipeline.reading import typed
 from pipeline.reading.values import currencies, dates, numbers
 from pipeline.reading.values.folding import fold
@@ -83,3 +83,6 @@ def _date(cell: Any, order: str) -> date:
 
 NUMBER = Notation("number", _decimal_mark, _number)
 DATE = Notation("date", _date_order, _date)
+
+
+CURRENCY = Column("currency", "ccy,curr,wahrung,devise", lambda cell: typed.parse("currency", str(cell)))

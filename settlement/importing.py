@@ -13,7 +13,7 @@ from aradus.imports.columns import Column
 from aradus.imports.kinds import Batch, ImportKind, Outcome, bad_row
 from aradus.imports.tables import Row
 from identity.importing.known import KnownParties
-from pipeline.reading import typed
+from pipeline.notations import CURRENCY
 from settlement import ledger, queries
 from settlement.models import Bill, Payment
 from settlement.payments.operations import record_payment
@@ -27,7 +27,6 @@ METHODS = {
     "credit card": "card",
     "check": "cheque",
 }
-CURRENCY = Column("currency", "ccy,curr,wahrung,devise", lambda cell: typed.parse("currency", str(cell)))
 COLUMNS = (
     Column(
         "bill",

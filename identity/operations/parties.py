@@ -5,14 +5,14 @@ from uuid import UUID
 from django.db import transaction
 
 from aradus import locks
-from aradus.errors import Conflict, Refused
+from aradus.errors import Conflict, Refused, invalid
 from aradus.outbox import events
 from aradus.records import audit
 from aradus.records import operations as records
 from aradus.tenancy.actors import Actor, Right
 from identity import index, queries, spelling
 from identity.models import Identifier, Party, PartyRole
-from identity.operations.checking import invalid, require_valid
+from identity.operations.checking import require_valid
 from identity.reference import countries
 from identity.resolution import Mention, resolve
 

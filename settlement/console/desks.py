@@ -6,7 +6,6 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Case, Count, Q, Sum, When
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
@@ -15,6 +14,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from aradus import money
+from aradus.console.access import allowed
 from aradus.console.forms import submitted
 from aradus.console.pages import page
 from aradus.errors import Refused
@@ -48,9 +48,7 @@ def approvals(request: HttpRequest) -> HttpResponse:
 @require_POST
 def approve(request: HttpRequest) -> HttpResponse:
     """Takes one bill's button, or else the ticked ones. Each is posted as ID/REVISION/AMOUNT, as it was shown."""
-    actor = Actor.from_request(request)
-    if not actor.may(Right.APPROVE):
-        raise PermissionDenied
+    actor = allowed(request, Right.APPROVE)
     try:
         posted = [each.split("/") for each in request.POST.getlist("one") or request.POST.getlist("ticked")]
         seen = {UUID(bill): (int(revision), Decimal(amount)) for bill, revision, amount in posted}
@@ -139,9 +137,7 @@ def ageing(request: HttpRequest) -> HttpResponseBase:
 
 
 def approval_limits(request: HttpRequest, limit_id: UUID | None = None) -> HttpResponse:
-    actor = Actor.from_request(request)
-    if not actor.may(Right.ADMINISTER):
-        raise PermissionDenied
+    actor = allowed(request, Right.ADMINISTER)
     limit = get_object_or_404(ApprovalLimit, id=limit_id) if limit_id else None
     if limit and request.method == "POST":
         limits.remove_limit(actor=actor, limit=limit)

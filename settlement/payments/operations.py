@@ -12,7 +12,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from aradus import locks, money
-from aradus.errors import Conflict, Refused
+from aradus.errors import Conflict, Refused, invalid
 from aradus.records import audit
 from aradus.registry import Registry
 from aradus.tenancy.actors import Actor
@@ -100,7 +100,7 @@ def _require_money(amount: Decimal, bill: Bill) -> None:
     places = get_currency_precision(bill.currency)
     if not amount or (amount != round(amount, places) and amount != bill.balance):
         fault = f"Give an amount other than zero, with at most {places} decimals."
-        raise Refused(fault, code="invalid", fields={"amount": fault})
+        raise invalid("amount", fault)
 
 
 def _require_owed(bill: Bill, amount: Decimal) -> None:
@@ -217,7 +217,7 @@ def raise_prepayment(*, actor: Actor, bill: Bill, amount: Decimal) -> Bill:
         raise Refused("Only a proforma can raise a prepayment.", code="not_a_proforma")
     if not 0 <= amount <= bill.total:
         fault = f"A prepayment is at most the proforma's total, {money.display(bill.total, bill.currency)}."
-        raise Refused(fault, code="invalid", fields={"amount": fault})
+        raise invalid("amount", fault)
     if amount:
         _require_money(amount, bill)
         approving.require_not_invoiced(bill)

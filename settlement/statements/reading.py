@@ -8,7 +8,7 @@ from aradus.errors import Refused
 from aradus.imports import columns
 from aradus.imports.columns import Column
 from aradus.imports.tables import Problem, Row, Table
-from settlement.importing import CURRENCY
+from pipeline.notations import CURRENCY
 from settlement.statements.matching import Theirs
 
 # "Balance" is no header of `outstanding`, because on most statements it is the running balance.
