@@ -18,9 +18,9 @@ import httpx
 import pymupdf
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.throughput import drained, send
+from benchmarks.throughput import client, drained, send
 from pipeline.reading.synthetic import Layout, Line, Paper, render
-from tests.support.server import Server, aradus, eventually
+from tests.support.server import Server, eventually
 
 # From the last Enter until the next document's picture has been painted.
 TO_NEXT = """() => new Promise((resolve) => {
@@ -103,8 +103,7 @@ def long(page: Page, api: httpx.Client) -> None:
 
 def measure(home: str, documents: int) -> None:
     with Server(ARADUS_HOME=home) as server, sync_playwright() as playwright:
-        token = aradus("create_token", "default", ARADUS_HOME=home).stdout.split()[-1]
-        api = httpx.Client(base_url=server.url, headers={"Authorization": f"Bearer {token}"}, timeout=60)
+        api = client(server, home)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(base_url=server.url, viewport={"width": 1366, "height": 768})
         page.goto(re.search(r"\S+/sign-in/\S+", server.banner)[0])

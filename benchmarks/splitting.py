@@ -8,15 +8,14 @@ import time
 from dataclasses import replace
 from datetime import timedelta
 
-import httpx
 import psutil
 
-from benchmarks.throughput import cpu_seconds, drained, introduce, results, send
+from benchmarks.throughput import client, cpu_seconds, drained, introduce, postmaster, results, send
 from pipeline.reading import reader
 from pipeline.reading.inputs import open_file
 from pipeline.reading.synthetic import Layout, Line, Paper, invent_party, render
 from tests.support.bundles import joined
-from tests.support.server import Server, aradus, eventually
+from tests.support.server import Server, eventually
 
 INVOICES, SUPPLIERS = 50, 5
 
@@ -39,10 +38,8 @@ def alone(content: bytes) -> None:
 
 def served(content: bytes, home: str) -> None:
     with Server(ARADUS_HOME=home) as server:
-        token = aradus("create_token", "default", ARADUS_HOME=home).stdout.split()[-1]
-        api = httpx.Client(base_url=server.url, headers={"Authorization": f"Bearer {token}"}, timeout=60)
-        with open(f"{home}/postgres/data/postmaster.pid") as file:
-            processes = [psutil.Process(server.process.pid), psutil.Process(int(file.readline()))]
+        api = client(server, home)
+        processes = [psutil.Process(server.process.pid), postmaster(home)]
         introduce(api, SUPPLIERS)
         start, cpu = time.monotonic(), cpu_seconds(processes)
         send(api, content)

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from aradus.api.fields import read
 from aradus.tenancy.actors import Actor
 from aradus.webhooks.publishing import Described
 from logistics.shipments import queries
@@ -74,9 +75,8 @@ class Tracking(APIView):
     @extend_schema(request=TrackingEntrySerializer, responses={201: TrackingSerializer})
     def post(self, request: Request, pk: UUID) -> Response:
         """Enters a milestone, an estimate or a destination. One that breaks a rule answers 409."""
-        shipment, body = get_object_or_404(Shipment, pk=pk), TrackingEntrySerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        entries.enter(actor=Actor.from_request(request), shipment=shipment, **body.validated_data)
+        shipment, body = get_object_or_404(Shipment, pk=pk), read(request, TrackingEntrySerializer)
+        entries.enter(actor=Actor.from_request(request), shipment=shipment, **body)
         return _tracking(shipment, 201)
 
 
