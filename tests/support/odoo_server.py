@@ -16,7 +16,7 @@ from aradus.runtime.postgres import PrivatePostgres
 from tests.support.server import eventually
 
 FOLDER = Path(__file__).parents[2] / ".tools" / "odoo"
-ODOO = [FOLDER / "venv/bin/python", "-c", "import odoo.cli; odoo.cli.main()"]
+ODOO = [FOLDER / "venv/bin/python", FOLDER / "root/usr/bin/odoo"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(FOLDER / "root/usr/lib/python3/dist-packages")}
 TEMPLATE = "books"
 NEW_KEY = """
