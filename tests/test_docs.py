@@ -14,8 +14,8 @@ def test_every_capability_names_a_test_that_exists():
 
 def test_every_page_is_in_the_readme_and_every_link_leads_somewhere():
     readme = ROOT / "README.md"
-    for page in (ROOT / "docs").glob("*.md"):
-        assert f"(docs/{page.name})" in readme.read_text()
-    for page in [readme, *(ROOT / "docs").glob("*.md")]:
+    for page in (ROOT / "docs").rglob("*.md"):
+        assert f"({page.relative_to(ROOT)})" in readme.read_text()
+    for page in [readme, *(ROOT / "docs").rglob("*.md")]:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
