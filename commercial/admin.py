@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.html import format_html
 
@@ -109,7 +110,7 @@ class OrderAdmin(RecordAdmin):
             lambda: operations.change(actor=actor, order=order, state=state, revision=revision),
             "Saved.",
         )
-        return self.back_to(order)
+        return redirect(order)
 
     def type_in(self, request: HttpRequest) -> HttpResponse:
         if "note" not in request.GET:
@@ -155,6 +156,6 @@ class OrderAdmin(RecordAdmin):
 
         if lines.is_valid() and submitted(form, save):
             messages.success(request, "Saved.")
-            return self.back_to(saved[0])
+            return redirect(saved[0])
         title = f"Revise {order}" if order else f"New {kind.label.lower()}"
         return page(request, "commercial/type_in.html", title, form=form, lines=lines)

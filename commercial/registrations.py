@@ -1,7 +1,5 @@
 from collections.abc import Iterator
 
-from django.urls import reverse
-
 from aradus import money
 from aradus.console.navigation import MenuItem, menu
 from aradus.console.panels import Panel, panels
@@ -20,8 +18,7 @@ from pipeline.tasks.kinds import task_kinds
 def search(text: str, most: int) -> Iterator[Hit]:
     for each in queries.records().filter(queries.matching(text))[:most]:
         total = "" if each.total is None else money.display(each.total, each.currency)
-        address = reverse("admin:commercial_order_change", args=[each.id])
-        yield Hit(f"{each.counterparty} {each}", address, each.get_state_display(), total)
+        yield Hit(f"{each.counterparty} {each}", each.get_absolute_url(), each.get_state_display(), total)
 
 
 give_effect(documents.EFFECT, "order", "quote")

@@ -13,7 +13,7 @@ from django.template.loader import render_to_string
 
 from aradus.connectors.models import Connection
 from aradus.console.forms import submitted
-from aradus.console.pages import attempt, page, record_url
+from aradus.console.pages import attempt, page
 from aradus.tenancy.actors import Actor
 from commercial.models import Order
 from erp import comparing, mapping, operations, queries
@@ -100,7 +100,7 @@ def link_page(request: HttpRequest, pk: UUID) -> HttpResponse:
         "erp/link.html",
         f"{link.kind.replace('_', ' ').capitalize()} {_heading(link)['title']}",
         link=link,
-        record=link.record and record_url(link.record),
+        record=link.record and link.record.get_absolute_url(),
         commands=commands,
         document=document,
         party=document and document.partner and queries.party(link.company, document.partner),

@@ -2,22 +2,18 @@
 
 from collections.abc import Iterator
 
-from django.urls import reverse
-
 from aradus.console.search import Hit
 from identity import queries
 
 
 def find_parties(text: str, most: int) -> Iterator[Hit]:
     for party in queries.search(text).prefetch_related("identifiers")[:most]:
-        yield Hit(
-            party.name, reverse("admin:identity_party_change", args=[party.id]), ", ".join(party.tax_ids)
-        )
+        yield Hit(party.name, party.get_absolute_url(), ", ".join(party.tax_ids))
 
 
 def find_products(text: str, most: int) -> Iterator[Hit]:
     for product in queries.search_products(text)[:most]:
-        yield Hit(product.name, reverse("admin:identity_product_change", args=[product.id]), product.sku)
+        yield Hit(product.name, product.get_absolute_url(), product.sku)
 
 
 def has_suppliers() -> bool:

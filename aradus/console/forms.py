@@ -10,6 +10,7 @@ from aradus.console.access import allowed
 from aradus.console.pages import page
 from aradus.errors import Refused
 from aradus.tenancy.actors import Right
+from aradus.tenancy.tables import TenantModel
 
 
 def submitted(form: forms.Form, operation: Callable[[], object]) -> bool:
@@ -27,13 +28,13 @@ def fill(
     request: HttpRequest,
     title: str,
     form_class: type[forms.Form],
-    save: Callable[..., str],
+    save: Callable[..., TenantModel | str],
     *,
     initial: dict[str, Any] | None = None,
     right: Right = Right.REVIEW,
     deleting: str = "",
 ) -> HttpResponse:
-    """Shows a form. Once it is valid, `save` gets the actor and its values, and says where to go next."""
+    """Shows a form. Once it is valid, `save` gets the actor and its values, and gives the row or URL to go to."""
     actor = allowed(request, right)
     form = form_class(request.POST if request.method == "POST" else None, initial=initial, label_suffix="")
     if form.is_valid():

@@ -7,18 +7,17 @@ from uuid import UUID
 from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, path, re_path, reverse
+from django.urls import URLPattern, path, re_path
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
 from aradus.errors import Refused
 from aradus.exports import lists
 from aradus.imports.kinds import import_kinds
-from aradus.records.models import BusinessObject
 from aradus.tenancy.actors import Actor, Right
 
 
@@ -38,10 +37,6 @@ def attempt(request: HttpRequest, operation: Callable[[], object], done: str) ->
         return False
     messages.success(request, done)
     return True
-
-
-def record_url(business_object: BusinessObject) -> str:
-    return reverse(f"admin:{business_object.object_type.replace('.', '_')}_change", args=[business_object.id])
 
 
 class RecordAdmin(ModelAdmin):
@@ -80,9 +75,6 @@ class RecordAdmin(ModelAdmin):
 
     def action_path(self, route: str, view: Callable[..., HttpResponse], name: str) -> URLPattern:
         return self.row_path(route, require_POST(view), name)
-
-    def back_to(self, row: Model) -> HttpResponse:
-        return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", row.pk)
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         title = str(self.opts.verbose_name_plural).capitalize()

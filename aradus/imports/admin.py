@@ -54,7 +54,7 @@ class ImportAdmin(RecordAdmin):
         if file := request.FILES.get("file"):
             try:
                 sheets.check_size(file.size or 0)
-                return self.back_to(
+                return redirect(
                     operations.keep(actor=actor, kind=kind, file_name=file.name or "", content=file.read())
                 )
             except Refused as refusal:

@@ -1,4 +1,5 @@
 from django.db import models
+from django.urls import reverse
 
 from aradus.tenancy.tables import Attributed, TenantKey, TenantModel
 
@@ -11,6 +12,10 @@ class BusinessObject(TenantModel):
     object_type = models.CharField()
 
     changeable = ()
+
+    def get_absolute_url(self) -> str:
+        """The page of the record that it stands for."""
+        return reverse(f"admin:{self.object_type.replace('.', '_')}_change", args=[self.id])
 
 
 class BusinessRecord(TenantModel):

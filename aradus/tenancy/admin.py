@@ -7,7 +7,6 @@ from uuid import UUID
 from allauth.mfa.models import Authenticator
 from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -17,6 +16,7 @@ from django.views.decorators.http import require_POST
 from aradus import mail
 from aradus.api.paging import absolute
 from aradus.api.scopes import SCOPES
+from aradus.console.access import allowed
 from aradus.console.pages import RecordAdmin, attempt, page
 from aradus.errors import Refused
 from aradus.records.models import AuditEvent
@@ -76,8 +76,7 @@ class MembershipAdmin(RecordAdmin):
 
 
 def show(request: HttpRequest, **shown_once: str) -> HttpResponse:
-    if not Actor.from_request(request).may(Right.ADMINISTER):
-        raise PermissionDenied
+    allowed(request, Right.ADMINISTER)
     about_access = AuditEvent.objects.filter(
         business_object=None, action__regex=r"^(member|token|link|account)\.|^support\.(granted|ended)"
     )

@@ -4,6 +4,7 @@ from typing import Any, ClassVar, TypeVar
 
 from django.db import models
 from django.db.models.functions import Now
+from django.urls import reverse
 from django_rls.models import RLSModel
 from django_rls.policies import CustomPolicy
 from uuid6 import uuid7
@@ -40,6 +41,10 @@ class TenantModel(RLSModel):
     class Meta:
         abstract = True
         rls_policies = [CustomPolicy("own_organization", OWN_ROWS)]
+
+    def get_absolute_url(self) -> str:
+        """Its page in the console, for a model that has a `RecordAdmin`."""
+        return reverse(f"admin:{self._meta.app_label}_{self._meta.model_name}_change", args=[self.id])
 
 
 class TenantKey(models.ForeignKey[_Set, _Get]):

@@ -6,9 +6,9 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, reverse
+from django.urls import URLPattern
 
-from aradus.console.pages import RecordAdmin, attempt, page, record_url
+from aradus.console.pages import RecordAdmin, attempt, page
 from aradus.console.search import Hit
 from aradus.records.models import BusinessRecord
 from aradus.tenancy.actors import Actor
@@ -67,7 +67,7 @@ class LegacyRowAdmin(RecordAdmin):
             "legacy/row.html",
             str(row),
             row=row,
-            record=row.record and record_url(row.record),
+            record=row.record and row.record.get_absolute_url(),
             head=[(name, cells[0].get(name, "")) for name in head],
             of_a_line=of_a_line,
             lines=[[(name, each.get(name, "")) for name in of_a_line] for each in cells[1:]],
@@ -78,11 +78,11 @@ class LegacyRowAdmin(RecordAdmin):
         done = f"{row.legacy_id} is decided."
         if attempt(request, lambda: operations.close(actor=actor, row=row, reason=reason), done):
             return self._onward(row)
-        return self.back_to(row)
+        return redirect(row)
 
     def _onward(self, row: LegacyRow) -> HttpResponse:
         following = queries.exceptions().filter(id__gte=row.id).first()
-        return self.back_to(following) if following else redirect("migration")
+        return redirect(following) if following else redirect("migration")
 
 
 def card(record: BusinessRecord) -> dict[str, Any]:
@@ -91,5 +91,4 @@ def card(record: BusinessRecord) -> dict[str, Any]:
 
 def search(text: str, most: int) -> Iterator[Hit]:
     for row in LegacyRow.objects.filter(legacy_id=text).select_related("record")[:most]:
-        own_page = reverse("admin:erp_legacyrow_change", args=[row.id])
-        yield Hit(str(row), record_url(row.record) if row.record else own_page, row.get_status_display())
+        yield Hit(str(row), (row.record or row).get_absolute_url(), row.get_status_display())

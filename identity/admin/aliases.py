@@ -5,7 +5,7 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, reverse
+from django.urls import URLPattern
 
 from aradus.console.forms import fill
 from aradus.console.pages import attempt, page
@@ -15,10 +15,6 @@ from identity.admin.forms import AliasForm, EndForm
 from identity.admin.frame import MasterAdmin
 from identity.models import Alias
 from identity.resolution.lookup import meaning
-
-
-def url(alias: Alias) -> str:
-    return reverse("admin:identity_alias_change", args=[alias.id])
 
 
 @admin.register(Alias)
@@ -41,17 +37,17 @@ class AliasAdmin(MasterAdmin):
     def edit(self, request: HttpRequest, row: Alias | None = None) -> HttpResponse:
         """Decisions point to an alias, so all that can change is its last day."""
 
-        def add(**values: Any) -> str:
+        def add(**values: Any) -> Alias:
             alias = operations.enter_alias(**values)
             if alias.is_contested:
                 messages.warning(
                     request, "That spelling already means something else. The inbox asks which holds."
                 )
-            return url(alias)
+            return alias
 
-        def end(actor: Actor, effective_until: date) -> str:
+        def end(actor: Actor, effective_until: date) -> Alias:
             assert row is not None
-            return url(operations.end_alias(actor=actor, alias=row, last_day=effective_until))
+            return operations.end_alias(actor=actor, alias=row, last_day=effective_until)
 
         if row:
             return fill(request, f"End “{row}”", EndForm, end)

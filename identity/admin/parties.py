@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern, reverse
+from django.urls import URLPattern
 
 from aradus.console import panels
 from aradus.console.access import allowed
@@ -26,10 +26,6 @@ TABS: dict[str, dict[str, Any]] = {
     "Customers": {"roles__role": "customer"},
     "Our companies": {"is_own": True},
 }
-
-
-def url(party: Party) -> str:
-    return reverse("admin:identity_party_change", args=[party.id])
 
 
 @admin.register(Party)
@@ -65,7 +61,7 @@ class PartyAdmin(MasterAdmin):
 
     def detail(self, request: HttpRequest, row: Party) -> HttpResponse:
         if row.merged_into:
-            return self.back_to(row.merged_into)
+            return redirect(row.merged_into)
         duplicates = Party.objects.filter(merged_into=row).values_list("id", flat=True)
         return page(
             request,
@@ -83,13 +79,13 @@ class PartyAdmin(MasterAdmin):
     def edit(self, request: HttpRequest, row: Party | None = None) -> HttpResponse:
         if row is None:
             return fill(
-                request, "New party", forms.PartyForm, lambda **values: url(operations.add_party(**values))
+                request, "New party", forms.PartyForm, lambda **values: operations.add_party(**values)
             )
         return fill(
             request,
             f"Edit {row.name}",
             forms.PartyForm,
-            lambda **values: url(operations.edit_party(party=row, **values)),
+            lambda **values: operations.edit_party(party=row, **values),
             initial=vars(row) | {"tax_ids": row.tax_ids, "roles": [each.role for each in row.roles.all()]},
         )
 
@@ -101,7 +97,7 @@ class PartyAdmin(MasterAdmin):
             lambda: operations.merge_parties(actor=actor, party=row, into=into),
             f"Merged {row.name}.",
         ):
-            return self.back_to(into)
+            return redirect(into)
         if text:
             others = list(queries.search(text).exclude(id=row.id).prefetch_related("identifiers")[:10])
         else:
@@ -115,25 +111,25 @@ class PartyAdmin(MasterAdmin):
             request,
             f"Contact at {row.name}",
             forms.ContactForm,
-            lambda **values: url(operations.save_contact(contact=contact, **values).party),
+            lambda **values: operations.save_contact(contact=contact, **values).party,
             initial=dict(vars(contact)),
         )
 
     def remove_contact(self, request: HttpRequest, row: Party, contact_id: UUID) -> HttpResponse:
         actor, contact = Actor.from_request(request), get_object_or_404(row.contacts, id=contact_id)
         attempt(request, lambda: operations.remove_contact(actor=actor, contact=contact), "Removed.")
-        return self.back_to(row)
+        return redirect(row)
 
     def account(self, request: HttpRequest, row: Party) -> HttpResponse:
         return fill(
             request,
             f"Verified account of {row.name}",
             forms.AccountForm,
-            lambda **values: url(operations.enter_bank_account(party=row, **values).party),
+            lambda **values: operations.enter_bank_account(party=row, **values).party,
             right=Right.ADMINISTER,
         )
 
     def retire_account(self, request: HttpRequest, row: Party, account_id: UUID) -> HttpResponse:
         actor, account = Actor.from_request(request), get_object_or_404(row.bank_accounts, id=account_id)
         attempt(request, lambda: operations.retire_bank_account(actor=actor, account=account), "Retired.")
-        return redirect(url(row))
+        return redirect(row)

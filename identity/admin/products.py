@@ -1,7 +1,6 @@
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 
 from aradus.console import panels
 from aradus.console.forms import fill
@@ -11,10 +10,6 @@ from identity import aliases, operations, queries
 from identity.admin.forms import ProductForm
 from identity.admin.frame import MasterAdmin
 from identity.models import Product
-
-
-def url(product: Product) -> str:
-    return reverse("admin:identity_product_change", args=[product.id])
 
 
 @admin.register(Product)
@@ -42,6 +37,6 @@ class ProductAdmin(MasterAdmin):
             request,
             f"Edit {row.name}" if row else "New product",
             ProductForm,
-            lambda **values: url(operations.save_product(product=row, **values)),
+            lambda **values: operations.save_product(product=row, **values),
             initial=vars(row) | {"packs": packs, "barcodes": row.barcodes} if row else None,
         )

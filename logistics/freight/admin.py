@@ -14,15 +14,12 @@ from aradus.console.pages import RecordAdmin, attempt, page
 from aradus.errors import Refused
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
+from aradus.tenancy.tables import TenantModel
 from identity import queries as identity
 from logistics.freight import booking, forms, queries, quoting, rates
 from logistics.freight.models import Booking, ExchangeRate, FreightQuote, FreightRequest
 from pipeline.records import queries as records
 from pipeline.review import provenance
-
-
-def url(row: Any) -> str:
-    return reverse(f"admin:logistics_{row._meta.model_name}_change", args=[row.id])
 
 
 def _asked_for(request: HttpRequest) -> FreightRequest | None:
@@ -67,7 +64,7 @@ class RequestAdmin(FreightAdmin):
             request,
             f"Freight request {row.number}" if row else "New freight request",
             forms.RequestForm,
-            lambda **values: url(booking.save_request(row=row, **values)),
+            lambda **values: booking.save_request(row=row, **values),
             initial={name: getattr(like, name, None) for name in names},
         )
 
@@ -135,16 +132,16 @@ class QuoteAdmin(FreightAdmin):
                 form.add_error(None, str(refusal))
             else:
                 messages.success(request, f"{quote} is recorded.")
-                return redirect(url(chosen["request"] or quote))
+                return redirect(chosen["request"] or quote)
         title = f"Revise {row}" if row else "Type in a freight quote"
         return page(request, "freight/type_in.html", title, form=form, lines=lines)
 
     def allocate(self, request: HttpRequest, row: FreightQuote) -> HttpResponse:
         asked = _asked_for(request) or row.request
 
-        def save(**values: Any) -> str:
+        def save(**values: Any) -> TenantModel:
             booking.allocate(quote=row, request=asked, **values)
-            return url(asked or row)
+            return asked or row
 
         initial = {
             "revision_no": row.head.revision_no,
@@ -153,8 +150,8 @@ class QuoteAdmin(FreightAdmin):
         return fill(request, f"Allocate to {row}", forms.AllocationForm, save, initial=initial)
 
     def place(self, request: HttpRequest, row: FreightQuote) -> HttpResponse:
-        def save(**values: Any) -> str:
-            return url(booking.put_with(quote=row, **values).request or row)
+        def save(**values: Any) -> TenantModel:
+            return booking.put_with(quote=row, **values).request or row
 
         return fill(
             request, f"Compare {row} in a request", forms.PlacingForm, save, initial={"request": row.request}
@@ -182,11 +179,11 @@ class BookingAdmin(RecordAdmin):
         return row.number or "No number"
 
     def detail(self, request: HttpRequest, row: Booking) -> HttpResponse:
-        return redirect(url(row.request or row.revision.quote))
+        return redirect(row.request or row.revision.quote)
 
     def book(self, request: HttpRequest, row: Booking) -> HttpResponse:
-        def save(**values: Any) -> str:
-            return url(booking.book(booking=row, **values))
+        def save(**values: Any) -> TenantModel:
+            return booking.book(booking=row, **values)
 
         title = f"Book {row.revision.quote}"
         return fill(request, title, forms.BookingForm, save, initial={"departs_on": row.departs_on})

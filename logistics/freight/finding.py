@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
 from django.db.models import Q
-from django.urls import reverse
 
 from aradus.console.search import Hit
 from identity import queries as identity
@@ -17,5 +16,6 @@ def search(text: str, most: int) -> Iterator[Hit]:
         *queries.quotes().filter(numbered | Q(forwarder__in=identity.search(text))).order_by("-id")[:most],
     ]
     for each in found:
-        url = reverse(f"admin:logistics_{each._meta.model_name}_change", args=[each.id])
-        yield Hit(str(each), url, f"{each.origin} to {each.destination}" if each.route else "")
+        yield Hit(
+            str(each), each.get_absolute_url(), f"{each.origin} to {each.destination}" if each.route else ""
+        )

@@ -87,22 +87,20 @@ class ShipmentAdmin(RecordAdmin):
         )
 
     def type_in(self, request: HttpRequest) -> HttpResponse:
-        return fill(
-            request, "New shipment", NewForm, lambda **values: queries.address(operations.type_in(**values))
-        )
+        return fill(request, "New shipment", NewForm, lambda **values: operations.type_in(**values))
 
     def edit(self, request: HttpRequest, row: Shipment) -> HttpResponse:
         said = facts.layered(deriving.stated(row, papers.current(papers.of(row.id)))[0], row.edits)
         shown = {name: said.get(name) for name in EditForm.base_fields}
         shown["entity_id"] = row.edits.get("entity_id")
 
-        def save(actor: Any, seen: str, **values: Any) -> str:
+        def save(actor: Any, seen: str, **values: Any) -> Shipment:
             if seen != digest(shown):
                 raise Conflict("The shipment has changed meanwhile. Open Edit again.", code="stale")
             # Only what was changed becomes an edit, so that a revised paper still speaks for the rest.
             changed = facts.changes(typed := facts.entered(values), before := facts.layered(shown))
             edits = {name: values[name] for name in (*changed, *(before.keys() - typed.keys()))}
-            return queries.address(operations.edit(actor=actor, shipment=row, **edits))
+            return operations.edit(actor=actor, shipment=row, **edits)
 
         return fill(
             request, f"Edit {row}", OpenedForm, save, initial=as_typed(shown) | {"seen": digest(shown)}

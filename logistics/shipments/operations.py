@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from stdnum import iso6346
 
-from aradus.errors import Conflict, Refused
+from aradus.errors import Conflict, Refused, invalid
 from aradus.records import audit
 from aradus.records import operations as records
 from aradus.tenancy.actors import Actor, Right
@@ -99,7 +99,7 @@ def _require_containers(values: dict[str, Any]) -> None:
     for number in values.get("container_numbers") or ():
         if not re.fullmatch("[A-Z]{4}[0-9]{7}", compact(number)):
             message = f"“{number[:40]}” is no container's number, which has four letters and seven digits."
-            raise Refused(message, code="invalid", fields={"container_numbers": message})
+            raise invalid("container_numbers", message)
 
 
 def _require_unused(shipment: Shipment, number: str, day: date | None) -> None:

@@ -5,7 +5,6 @@ from zipfile import ZipFile
 
 from django.db.models import Q, QuerySet
 from django.http import FileResponse
-from django.urls import reverse
 from django.utils.text import get_valid_filename
 
 from aradus.console.search import Hit
@@ -30,11 +29,7 @@ def matching(text: str) -> Q:
 
 def search(text: str, most: int) -> Iterator[Hit]:
     for each in finding.live().filter(matching(text)).order_by("-id")[:most]:
-        yield Hit(f"{each.shipper_name} {each}".strip(), address(each), each.route)
-
-
-def address(shipment: Shipment) -> str:
-    return reverse("admin:logistics_shipment_change", args=[shipment.id])
+        yield Hit(f"{each.shipper_name} {each}".strip(), each.get_absolute_url(), each.route)
 
 
 def download(shipment: Shipment) -> FileResponse:

@@ -5,7 +5,6 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
-from django.urls import reverse
 from rest_framework.request import Request
 
 from aradus.api.paging import absolute
@@ -53,7 +52,7 @@ def describe(request: Request | None, items: list[WorkItem]) -> list[Json]:
         {
             "extraction_id": item.id,
             **_result(item, runs.get(item.run_id) if item.run_id else None),
-            "review_url": absolute(request, reverse("admin:pipeline_workitem_change", args=[item.id])),
+            "review_url": absolute(request, item.get_absolute_url()),
             "records": bound[item.id],
             "other_documents": [each.id for each in parts[item.delivery_id] if each != item],
         }

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.contrib import admin
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
 from django.urls import URLPattern
 
@@ -96,4 +96,4 @@ class MessageAdmin(RecordAdmin):
     def take(self, request: HttpRequest, row: Message, attachment_id: UUID) -> HttpResponse:
         actor, attachment = Actor.from_request(request), get_object_or_404(row.attachments, id=attachment_id)
         attempt(request, lambda: messages.take_after_all(actor=actor, attachment=attachment), "Taken in.")
-        return self.back_to(row)
+        return redirect(row)

@@ -8,7 +8,6 @@ from django import forms
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
-from django.urls import reverse
 from django.utils import timezone
 
 from aradus import locks
@@ -142,9 +141,9 @@ def _outcome(message: Message) -> str:
     """It quotes nothing, since a file's name could mention people and the sender may be a stranger."""
     items = {each.item for each in message.attachments.select_related("item") if each.item}
     failed = sum(bool(each.failure) for each in items)
-    taken, link = len(items) - failed, reverse("admin:intake_message_change", args=[message.id])
+    taken, link = len(items) - failed, message.get_absolute_url()
     if len(items) == taken == 1:
-        link = reverse("admin:pipeline_workitem_change", args=[items.pop().id])
+        link = items.pop().get_absolute_url()
     said = f"Received {taken} file{pluralize(taken)}." if taken else "No document was received."
     if failed:
         said += f" {failed} could not be taken in; please send {pluralize(failed, 'it,them')} again."

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from django.db.models import Q
-from django.urls import reverse
 
 from aradus.connectors import operations as connections
 from aradus.connectors.kinds import connectors
@@ -27,7 +26,7 @@ def _find(text: str, most: int) -> Iterator[Hit]:
     newest = Message.objects.order_by("-id")
     matching = newest.filter(Q(subject__icontains=text) | Q(sender__icontains=text))
     for each in matching.filter(id__in=newest.values("id")[:SEARCHED])[:most]:
-        yield Hit(each.title, reverse("admin:intake_message_change", args=[each.id]), each.sent_by)
+        yield Hit(each.title, each.get_absolute_url(), each.sent_by)
 
 
 connectors.register(mailboxes.IMAP, *webhooks.PROVIDERS, *chats.CONNECTORS, paperless.CONNECTOR)

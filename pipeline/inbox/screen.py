@@ -10,7 +10,6 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 
@@ -123,17 +122,17 @@ def upload(request: HttpRequest) -> HttpResponse:
     except Refused as refusal:
         return JsonResponse({"error": str(refusal)})
     if message:
-        url = reverse("admin:intake_message_change", args=[message.id])
+        url = message.get_absolute_url()
         note = f"{len(items) or 'No'} document{pluralize(len(items))} in it"
     else:
-        url, note = reverse("admin:pipeline_workitem_change", args=[items[0].id]), ""
+        url, note = items[0].get_absolute_url(), ""
     return JsonResponse({"url": url, "new": is_new, "note": note if is_new else "Received before"})
 
 
 def try_again(request: HttpRequest, item: WorkItem) -> HttpResponse:
     actor, password = Actor.from_request(request), request.POST.get("password", "")
     attempt(request, lambda: receiving.try_again(actor=actor, item=item, password=password), "Trying again.")
-    return redirect("admin:pipeline_workitem_change", item.id)
+    return redirect(item)
 
 
 def _tomorrow() -> date:

@@ -52,14 +52,14 @@ class LayoutAdmin(RecordAdmin):
             attempt(
                 request, lambda: templates.edit(actor=actor, layout=row, template=form.edited), "It is saved."
             )
-            return self.back_to(row)
+            return redirect(row)
         return self._show(request, row, form)
 
     def switch(self, request: HttpRequest, row: Layout) -> HttpResponse:
         actor, on = Actor.from_request(request), "on" in request.POST
         done = "The template is in use again." if on else "The template is switched off, and learns no more."
         attempt(request, lambda: templates.switch(actor=actor, layout=row, on=on), done)
-        return self.back_to(row)
+        return redirect(row)
 
     def test(self, request: HttpRequest, row: Layout) -> HttpResponse:
         template, sample = templates.of(row), request.FILES.get("sample")
@@ -73,7 +73,7 @@ class LayoutAdmin(RecordAdmin):
                 raise Refused("Its example has been purged. Choose a file.", code="invalid")
         except Refused as refusal:
             messages.error(request, str(refusal))
-            return self.back_to(row)
+            return redirect(row)
         return self._show(request, row, TemplateForm(template), trial=result, sample=sample and sample.name)
 
     def _show(self, request: HttpRequest, row: Layout, form: TemplateForm, **context: Any) -> HttpResponse:

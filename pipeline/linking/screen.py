@@ -29,7 +29,7 @@ def change(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
     if request.method == "POST" and attempt(
         request, lambda: relink(request, item, posted.validated_data), "The link is changed."
     ):
-        return redirect("admin:pipeline_workitem_change", item.id)
+        return redirect(item)
     linkable, text = linkables[kind], "".join(filter(str.isprintable, request.GET.get("q", "")))
     wanted = {each: [key] for each, key in (clues.number(each, text) for each in linkable.kinds) if key}
     found = sorted(linkable.targets(wanted, ()), key=lambda each: each.record.id, reverse=True)

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from django.db.models import QuerySet
-from django.urls import reverse
 
 from aradus.notices import Notice
 from aradus.records import audit
@@ -33,4 +32,4 @@ def _still(tab: str, events: QuerySet[AuditEvent]) -> QuerySet[WorkItem]:
 
 
 def _notice(item: WorkItem, what: str) -> Notice:
-    return Notice(f"{item.title}: {what}", reverse("admin:pipeline_workitem_change", args=[item.id]))
+    return Notice(f"{item.title}: {what}", item.get_absolute_url())

@@ -39,7 +39,7 @@ def change(request: HttpRequest, item: WorkItem, subject: str) -> HttpResponse:
             "The match is changed.",
         ):
             advancing.advance_now(item.id)
-            return redirect("admin:pipeline_workitem_change", item.id)
+            return redirect(item)
     options = _options(match, request.GET.get("q", ""))
     return page(
         request, "identity/match.html", f"{match.label} of {item.title}", match=match, options=options

@@ -30,7 +30,7 @@ def show(request: HttpRequest, item: WorkItem) -> HttpResponse:
 def reprocess(request: HttpRequest, item: WorkItem) -> HttpResponse:
     actor = Actor.from_request(request)
     attempt(request, lambda: operations.reprocess(actor=actor, item_id=item.id), "Reading it again.")
-    return redirect("admin:pipeline_workitem_change", item.id)
+    return redirect(item)
 
 
 def shadow(request: HttpRequest, item: WorkItem) -> HttpResponse:

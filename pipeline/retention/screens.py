@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils.text import slugify
 
-from aradus.console.pages import RecordAdmin, attempt, page, record_url
+from aradus.console.pages import RecordAdmin, attempt, page
 from aradus.records.models import BusinessObject
 from aradus.tenancy.actors import Actor
 from identity.models import Product
@@ -38,7 +38,7 @@ def keeping(request: HttpRequest, pk: UUID) -> HttpResponse:
         attempt(request, lambda: holds.place(actor=actor, subject=subject, reason=reason), "It is held.")
         return redirect(request.path)
     title = f"Evidence and holds: {evidence.title(record)}"
-    context = {"back": record_url(subject), "tombstones": evidence.tombstones(pk), **card(record)}
+    context = {"back": subject.get_absolute_url(), "tombstones": evidence.tombstones(pk), **card(record)}
     return page(request, "retention/keeping.html", title, **context)
 
 

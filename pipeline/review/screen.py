@@ -10,7 +10,7 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
 from aradus.console import panels
-from aradus.console.pages import page, record_url
+from aradus.console.pages import page
 from aradus.digests import digest
 from aradus.errors import Refused
 from aradus.records import audit
@@ -34,13 +34,13 @@ def show(request: HttpRequest, item: WorkItem) -> HttpResponse:
         return strip.show(request, item)
     case = Case(item)
     if request.method == "POST":
-        return JsonResponse(_submit(request, case) if case.is_read else {"url": _url(item)})
+        return JsonResponse(_submit(request, case) if case.is_read else {"url": item.get_absolute_url()})
     if item.status in WORKING and "HX-Request" in request.headers:
         return HttpResponse(status=204)
     if "HX-Request" in request.headers:
         return HttpResponseClientRefresh()
     if item.status in WORKING or not case.is_read:
-        bound = [record_url(each.business_object) for each in records.of_items([item.id])]
+        bound = [each.business_object.get_absolute_url() for each in records.of_items([item.id])]
         history = audit.history(item.id)
         return page(request, "pipeline/unread.html", item.title, item=item, records=bound, history=history)
     return _render(request, case)
@@ -79,14 +79,19 @@ def _onward(request: HttpRequest, item: WorkItem, *, was_recorded: bool) -> dict
     following = None if was_recorded else _following(request, item)
     # With a document to go on to, nobody needs to wait for the record.
     if not advancing.advance_now(item.id, recording=following is None):
-        return {"url": _url(item), "stamp": ""}
+        return {"url": item.get_absolute_url(), "stamp": ""}
     item.refresh_from_db()
     if following:
         stamp = _stamp(following, audit.history(following.id).count())
-        return {"url": _url(following), "stamp": stamp, "done": f"{item.title} is done.", "back": _url(item)}
+        return {
+            "url": following.get_absolute_url(),
+            "stamp": stamp,
+            "done": f"{item.title} is done.",
+            "back": item.get_absolute_url(),
+        }
     binding = records.of_items([item.id]).first()
     messages.success(request, f"{item.title} is recorded.")
-    return {"url": record_url(binding.business_object) if binding else reverse("admin:index")}
+    return {"url": binding.business_object.get_absolute_url() if binding else reverse("admin:index")}
 
 
 def _following(request: HttpRequest, item: WorkItem) -> WorkItem | None:
@@ -94,10 +99,6 @@ def _following(request: HttpRequest, item: WorkItem) -> WorkItem | None:
     with posted.well_formed():
         passed = [UUID(each) for each in request.headers.get("X-Passed", "").split()]
     return inbox.next_to_review(item, Actor.from_request(request).id, passed)
-
-
-def _url(item: WorkItem) -> str:
-    return reverse("admin:pipeline_workitem_change", args=[item.id])
 
 
 def _stamp(item: WorkItem, events: int) -> str:
@@ -129,18 +130,18 @@ def _render(request: HttpRequest, case: Case) -> HttpResponse:
         rechecked=[sentence for found in report["problems"].values() for sentence in found],
         state={
             "id": item.id,
-            "url": _url(item),
+            "url": item.get_absolute_url(),
             "draft": f"{actor.id}:{item.id}",
             "version": item.version,
             "seen": changes.last_seen(case, history),
             "stamp": _stamp(item, len(history)),
-            "next": following and _url(following),
+            "next": following and following.get_absolute_url(),
             "report": report,
             "tables": {field.name: _table(field) for field in fields if field.kind == "table"},
         },
         editable=actor.may(Right.REVIEW),
         records=[
-            record_url(binding.business_object)
+            binding.business_object.get_absolute_url()
             for binding in records.of_items([item.id])
             if binding.is_primary
         ],

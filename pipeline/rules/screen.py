@@ -19,7 +19,7 @@ from pipeline.runs.case import Case
 def show(request: HttpRequest, item: WorkItem) -> HttpResponse:
     case = Case(item)
     if not case.is_read:
-        return redirect("admin:pipeline_workitem_change", item.id)
+        return redirect(item)
     snapshot = case.policies.snapshot
     return page(
         request,

@@ -3,7 +3,6 @@ from uuid import UUID
 
 from django.db import connection
 from django.db.models.expressions import RawSQL
-from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.timezone import localdate
 
@@ -52,7 +51,7 @@ def find(text: str, most: int) -> Iterator[Hit]:
     ):
         yield Hit(
             item.title,
-            reverse("admin:pipeline_workitem_change", args=[item.id]),
+            item.get_absolute_url(),
             f"{words(item.document_type)}, received {date_format(localdate(item.created_at))}",
             "" if item.total is None else money.display(item.total, item.currency),
         )

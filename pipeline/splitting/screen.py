@@ -28,7 +28,7 @@ Strip = list[dict[str, Any]]
 def show(request: HttpRequest, item: WorkItem) -> HttpResponse:
     task = item.tasks.filter(kind=SPLIT.name, status=Task.Status.OPEN).first()
     if task is None and not queries.may_be_cut_again(item):
-        return redirect("admin:pipeline_workitem_change", item.id)
+        return redirect(item)
     strip, seen = _as_proposed(item, task) if task else _as_cut(item)
     refusal = None
     if request.method == "POST":
@@ -122,9 +122,7 @@ def _submit(
     messages.success(request, SAID.get(action, f"The file now holds {count}."))
     if action == "defer":
         return redirect("admin:pipeline_workitem_changelist")
-    return redirect(
-        "admin:pipeline_workitem_change", queries.of_file(item)[0].id if item.first_page else item.id
-    )
+    return redirect(queries.of_file(item)[0] if item.first_page else item)
 
 
 def picture(request: HttpRequest, item: WorkItem, number: int, quarters: int) -> HttpResponse:

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
-from aradus.console.pages import attempt, page, record_url
+from aradus.console.pages import attempt, page
 from aradus.records import audit
 from aradus.tenancy.actors import Actor
 from identity import queries as identity
@@ -31,7 +31,7 @@ def show(request: HttpRequest, item: WorkItem) -> HttpResponse:
         item=item,
         question=question(request, task),
         answerable=task.status == Task.Status.OPEN and actor.may(task_kinds[task.kind].right),
-        record=task.business_object and record_url(task.business_object),
+        record=task.business_object and task.business_object.get_absolute_url(),
         history=audit.history(item.id),
     )
 

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 
 from aradus import money
@@ -31,10 +31,6 @@ class NewBudgetForm(forms.Form):
 class LineForm(forms.Form):
     description = forms.CharField(max_length=500)
     planned = forms.DecimalField(label="Planned amount, including tax", **money.PRECISION)
-
-
-def _url(budget: Budget) -> str:
-    return reverse("admin:settlement_budget_change", args=[budget.id])
 
 
 @admin.register(Budget)
@@ -77,8 +73,8 @@ class BudgetAdmin(RecordAdmin):
         return page(request, "budgets/budget.html", row.name, budget=row, **context)
 
     def edit(self, request: HttpRequest, row: Budget | None = None) -> HttpResponse:
-        def save(**values: Any) -> str:
-            return _url(planning.save_budget(row=row, **values))
+        def save(**values: Any) -> Budget:
+            return planning.save_budget(row=row, **values)
 
         if row:
             return fill(
@@ -87,9 +83,9 @@ class BudgetAdmin(RecordAdmin):
         return fill(request, "New budget", NewBudgetForm, save)
 
     def edit_line(self, request: HttpRequest, row: Budget, line_id: UUID | None = None) -> HttpResponse:
-        def save(**values: Any) -> str:
+        def save(**values: Any) -> Budget:
             planning.save_line(budget=row, row=line, **values)
-            return _url(row)
+            return row
 
         line = get_object_or_404(row.lines, pk=line_id) if line_id else None
         if line is None:
@@ -104,4 +100,4 @@ class BudgetAdmin(RecordAdmin):
     def delete_line(self, request: HttpRequest, row: Budget, line_id: UUID) -> HttpResponse:
         actor, line = Actor.from_request(request), get_object_or_404(row.lines, pk=line_id)
         attempt(request, lambda: planning.delete_line(actor=actor, line=line), "Deleted.")
-        return self.back_to(row)
+        return redirect(row)

@@ -37,7 +37,7 @@ def edit(request: HttpRequest, pk: UUID) -> HttpResponse:
             refusal, rows = refused, rows if refused.code == "stale" else entered
         else:
             messages.success(request, "Saved.")
-            return redirect("admin:settlement_bill_change", pk)
+            return redirect(bill)
     return page(
         request,
         "budgets/itemise.html",

@@ -52,11 +52,7 @@ def edit(request: HttpRequest, pk: UUID) -> HttpResponse:
             refusal, entered = refused, [] if refused.code == "stale" else entered
         else:
             messages.success(request, f"The coding of {bill} is saved.")
-            return (
-                redirect("bills_to_code")
-                if "queue" in request.GET
-                else redirect("admin:settlement_bill_change", pk)
-            )
+            return redirect("bills_to_code") if "queue" in request.GET else redirect(bill)
     coder = Coder(bill)
     context: dict[str, Any] = {
         "bill": bill,

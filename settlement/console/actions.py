@@ -166,5 +166,5 @@ def _run(
 ) -> HttpResponse:
     if submitted(form, lambda: operation(actor=Actor.from_request(request), **form.cleaned_data)):
         messages.success(request, "Saved.")
-        return redirect("admin:settlement_bill_change", bill.id)
+        return redirect(bill)
     return page(request, "settlement/action.html", str(bill), bill=bill, form=form, label=label)

@@ -89,7 +89,7 @@ def pin(request: HttpRequest, bill: Bill) -> HttpResponse:
     attempt(
         request, lambda: heads.pin(actor=Actor.from_request(request), bill=bill, revision_no=number), done
     )
-    return redirect("admin:settlement_bill_change", bill.id)
+    return redirect(bill)
 
 
 def type_in(request: HttpRequest, bill: Bill | None = None) -> HttpResponse:
@@ -109,7 +109,7 @@ def type_in(request: HttpRequest, bill: Bill | None = None) -> HttpResponse:
 
     if lines.is_valid() and submitted(form, save):
         messages.success(request, f"{saved[0]} is recorded.")
-        return redirect("admin:settlement_bill_change", saved[0].id)
+        return redirect(saved[0])
     return page(
         request,
         "settlement/type_in.html",

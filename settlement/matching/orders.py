@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.urls import reverse
-
 from aradus.policies.types import Options
 from commercial import pairing, terms
 from commercial import queries as commercial
@@ -70,7 +68,7 @@ def examine(bill: Bill, orders: list[Order], options: Options) -> Examined:
     charges = {each.id: terms.number(each.head.values["charges"]) or ZERO for each in orders}
     finding = comparison.conclude(options["match_against"] if is_purchase else ORDERED, charges)
     finding.title = f"Order{'s' * (len(orders) > 1)} {', '.join(each.number for each in orders)}"
-    finding.url = reverse("admin:commercial_order_change", args=[orders[0].id])
+    finding.url = orders[0].get_absolute_url()
     finding.differences[:0] = [said for each in orders for said in _about_the_order(bill, each)]
     taxes = {each: terms.number(each.head.values["tax"]) for each in orders}
     agreed = None if None in taxes.values() else max(tax_rate(tax, each.total) for each, tax in taxes.items())

@@ -122,5 +122,5 @@ def rematch(request: HttpRequest, bill: Bill) -> HttpResponse:
     form = RematchForm(request.POST if request.method == "POST" else None, bill)
     if submitted(form, lambda: form.save(actor)):
         messages.success(request, "It is matched again.")
-        return redirect("admin:settlement_bill_change", bill.id)
+        return redirect(bill)
     return page(request, "matching/rematch.html", f"Match {bill}", bill=bill, form=form)

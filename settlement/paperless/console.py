@@ -74,7 +74,7 @@ def check(request: HttpRequest, bill: Bill | None, document_id: int) -> HttpResp
             is_old = Printing.objects.filter(revision__bill=made).count() > 1 and not bill
             done = "was already recorded, and is now" if is_old else "is saved, and"
             messages.success(request, f"{made} {done} linked to its document in Paperless.")
-            return redirect("admin:settlement_bill_change", made.id)
+            return redirect(made)
     return page(
         request,
         "paperless/check.html",

@@ -7,7 +7,6 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 
-from aradus.console.pages import record_url
 from aradus.errors import Refused
 from aradus.imports.kinds import import_kinds
 from aradus.outbox import events
@@ -83,7 +82,7 @@ class Desk(Office):
         result = self.client.get(f"/v1/extractions/{item.id}").json()
         self.browser.get(result["review_url"])
         for record in EvidenceBinding.objects.filter(document__item=item):
-            self.browser.get(record_url(record.business_object))
+            self.browser.get(record.business_object.get_absolute_url())
 
     def _accepts(self, task):
         with suppress(Refused):
