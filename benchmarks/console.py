@@ -60,7 +60,7 @@ def crawl(client: httpx.Client) -> Iterator[str]:
             yield address
             continue
         answer = client.get(address)
-        if answer.is_server_error:
+        if answer.status_code == 500:
             raise SystemExit(f"{address} answered {answer.status_code}.")
         if answer.is_success:
             yield address

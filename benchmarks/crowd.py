@@ -37,18 +37,12 @@ SELECT id FROM own UNION SELECT id FROM identity_identifier WHERE party_id IN (T
 UNION SELECT id FROM identity_bankaccount WHERE party_id IN (TABLE own)
 UNION SELECT id FROM identity_partyrole WHERE party_id IN (TABLE own)
 """
-NOT_COPIED = (
-    *(
-        "aradus_apitoken",
-        "aradus_policy",
-        "aradus_policysnapshot",
-        "intake_rendition",
-        "logistics_exchangerate",
-    ),
+NOT_COPIED = {
+    *("aradus_apitoken", "aradus_policy", "aradus_policysnapshot", "aradus_signinlink", "intake_rendition"),
     *("erp_exportbatch", "erp_legacyrow", "erp_migration", "pipeline_layout", "pipeline_tally"),
     *("settlement_budget", "settlement_budgetline", "settlement_code", "settlement_codingrule"),
-    "settlement_split",
-)
+    *("settlement_split", "logistics_exchangerate"),
+}
 MADE_UNIQUE = {
     *("number_key", "chain_key", "idempotency_key", "name_key", "settlement_bill.number"),
     *("identity_party.name", "identity_identifier.key", "intake_message.key", "settlement_payment.key"),
