@@ -2,9 +2,8 @@
 
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q
-from django.utils import timezone
 
 from aradus.outbox.events import Payload
 from aradus.records import audit
@@ -14,13 +13,20 @@ from erp.models import Command, Company, Integration, Link
 from erp.sides.bills import kind_of
 from settlement.models import Bill
 
-OVERLAP = timedelta(minutes=2)
-"""History is stamped before its transaction commits."""
+# History is stamped before its transaction commits, so the next look starts where the oldest open one began.
+CLOCK = """
+SELECT now(), least(now(), min(xact_start)) FROM pg_stat_activity
+WHERE datname = current_database() AND usename = current_user
+"""
+OVERLAP = timedelta(seconds=1)
+"""A transaction shows there a moment after it begins. With much more, a turn would only judge the same links again."""
 
 
 def notice(erp: Integration, companies: list[Company]) -> None:
     """Gives a link to whatever may be sent, and marks those that need another look."""
-    now, since = timezone.now(), erp.noticed_until
+    with connection.cursor() as cursor:
+        cursor.execute(CLOCK)
+        (now, settled), since = cursor.fetchone(), erp.noticed_until
     for company in companies:
         linked = company.links.filter(kind__in=PUSHED)
         bills, orders = queries.sendable_bills(), queries.sendable_orders()
@@ -57,7 +63,7 @@ def notice(erp: Integration, companies: list[Company]) -> None:
             Link(company=company, kind=kinds[each], record_id=each, status=Link.Status.IDLE, is_stale=True)
             for each in sorted(kinds)
         )
-    Integration.objects.filter(id=erp.id, noticed_until=since).update(noticed_until=now)
+    Integration.objects.filter(id=erp.id, noticed_until=since).update(noticed_until=settled)
 
 
 def reconsider(erp: Integration) -> None:

@@ -5,16 +5,17 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager
+from datetime import timedelta
 from decimal import Decimal
 
 import pymupdf
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.utils.module_loading import import_string
 
 from aradus.connectors.faults import NoAnswer, OutsideFault
 from aradus.errors import Conflict
-from erp import operations, pushing, running
+from erp import noticing, operations, pushing, running
 from erp.models import Command
 from identity import operations as identity
 from identity.resolution import Mention
@@ -24,6 +25,7 @@ from settlement.models import Bill
 from tests.support.bills import approve, fresh, typed_bill
 from tests.support.commands import failures
 from tests.support.office import pdf
+from tests.support.races import together
 
 REVISED = {"lines": (Line("Pallet wrap, clear", 30, "12.50"),), "revision_marker": "Revision 2"}
 KILLED_AFTER_CREATE = """
@@ -163,6 +165,19 @@ def test_a_push_that_was_cut_off_and_then_held_back_is_finished_once_it_is_relea
         synced.wait()
         synced.sync()
     assert [len(each.files) for each in remote.documents()] == [1]
+
+
+def test_a_change_is_noticed_once_however_late_it_commits(synced, remote, monkeypatch):
+    monkeypatch.setattr(noticing, "OVERLAP", timedelta())
+    synced.office.record(pdf())
+    synced.sync()
+    with transaction.atomic():
+        approve(synced.office, Bill.objects.get())
+        together(synced.office, lambda: noticing.notice(synced.erp, [synced.company]))
+    synced.sync()
+    assert len(remote.documents()) == 1
+    noticing.notice(synced.erp, [synced.company])
+    assert not synced.link(Bill.objects.get()).is_stale
 
 
 def test_a_call_that_may_still_be_running_is_not_repeated_until_it_cannot_be(synced, remote):
