@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+from stdnum import vatin
+from stdnum.exceptions import InvalidChecksum, ValidationError
+
 # A legal form is part of the name, as Acme GmbH and Acme Inc are two companies. Only its spelling is free.
 SAME_WORD = {
     "&": "and",
@@ -61,6 +64,15 @@ def tax_id(printed: str) -> str:
 def tax_id_key(printed: str) -> str:
     compact = SWISS_SUFFIX.sub("", tax_id(printed))
     return match[1] if (match := PREFIXED.fullmatch(compact)) else compact
+
+
+def fails_check_digits(printed: str) -> bool:
+    """Known only of a VAT number with its country's prefix."""
+    try:
+        vatin.validate(printed)
+    except ValidationError as error:
+        return isinstance(error, InvalidChecksum)
+    return False
 
 
 def same_tax_id(one: str, other: str) -> bool:

@@ -78,6 +78,10 @@ class _Search:
             return Resolution()
         if self.aliased:
             return Resolution([*found.candidates, Candidate(self.aliased, "known by this name")])
+        # A placeholder or a misreading, which two companies can share by chance.
+        if not named and spelling.fails_check_digits(self.mention.tax_id) and self.namesakes:
+            by_name = self.by_name()
+            return Resolution([*by_name.candidates, *found.candidates], likely=by_name.certain)
         return found
 
     def by_alias(self) -> Resolution[Party]:

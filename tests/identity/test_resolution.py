@@ -36,6 +36,14 @@ def test_identifiers_come_before_aliases_names_and_likeness(office):
     assert resolve(Mention("Birch Foods Ltd"), Setting(order=("identifier",))).record is None
 
 
+def test_a_tax_id_with_wrong_check_digits_does_not_overrule_a_known_name(office):
+    alder, birch = add(office, "Alder GmbH", "DE123456789"), add(office, "Birch GmbH")
+    found = resolve(Mention("Birch GmbH", "DE123456789"))
+    assert (found.record, found.likely) == (None, True)
+    assert [each.record for each in found.candidates] == [birch, alder]
+    assert resolve(Mention("Alder GmbH", "DE123456789")).record == alder
+
+
 def test_an_alias_holds_only_in_its_scope_and_on_its_days(office):
     ours, alder, birch = add(office, "Marlow Ltd"), add(office, "Alder Ltd"), add(office, "Birch Ltd")
     teach(office, "MT", ours.id, counterparty="Alder Ltd")
