@@ -43,9 +43,11 @@ def overview(request: HttpRequest) -> HttpResponse:
     listed = paginator.get_page(request.GET.get("page"))
     ids = [each.record_id for each in listed]
     names = {
-        record_id: name
+        record_id: {"title": number, "party": name}
         for model in (Bill, Order)
-        for record_id, name in model.objects.filter(id__in=ids).values_list("id", "counterparty__name")
+        for record_id, number, name in model.objects.filter(id__in=ids).values_list(
+            "id", "number", "counterparty__name"
+        )
     }
     erps = list(queries.integrations().prefetch_related("companies"))
     return page(
@@ -56,7 +58,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         tabs=[(value, label, counts[value]) for value, label in Status.choices if value in counts],
         shown=status,
         listed=listed,
-        rows=[(each, _heading(each) | {"party": names.get(each.record_id, "")}) for each in listed],
+        rows=[(each, names.get(each.record_id, {}) | _heading(each)) for each in listed],
     )
 
 
@@ -78,7 +80,7 @@ def _heading(link: Link) -> dict[str, Any]:
     """From what the link holds, which costs no query."""
     said = next((each.payload for each in list(link.commands.all())[::-1]), None) or link.seen or {}
     if "lines" not in said:
-        return {"title": said.get("name", "")}
+        return {"title": said["name"]} if "name" in said else {}
     document = Document.from_json(said)
     return {
         "title": document.number or document.name,
@@ -98,7 +100,7 @@ def link_page(request: HttpRequest, pk: UUID) -> HttpResponse:
     return page(
         request,
         "erp/link.html",
-        f"{link.kind.replace('_', ' ').capitalize()} {_heading(link)['title']}",
+        f"{link.kind.replace('_', ' ').capitalize()} {_heading(link).get('title', '')}",
         link=link,
         record=link.record and link.record.get_absolute_url(),
         commands=commands,

@@ -86,9 +86,13 @@ class Maps:
         at_rate = [each for each in rated if rate and Decimal(each.rate) == rate]
         if only := self.chosen(TAX, _rate_key(side, rate)) or (at_rate[0] if len(at_rate) == 1 else None):
             return only.id
-        if rate:
-            raise self._unmapped(f"a {side} tax of {money.plain(rate)}%", ", or give its lines a tax code")
-        return ""
+        if not rate:
+            return ""
+        what, otherwise = f"{side} tax of {money.plain(rate)}%", ", or give its lines a tax code"
+        if at_rate:
+            raise self._unmapped(f"a {what}", otherwise)
+        # Set-up lists only the rates that the ERP has.
+        raise Refused(f"{self.company.integration} has no {what}. Add it there{otherwise}.", code="unmapped")
 
     def _unmapped(self, what: str, otherwise: str = "") -> Refused:
         erp = self.company.integration

@@ -65,8 +65,11 @@ def map_company(*, actor: Actor, company: Company, entity: Party | None) -> None
         locks.hold("connections")
         if company.links.exists():
             raise Conflict(f"{company} has linked records, so it stays mapped as it is.", code="linked")
-        entity = entity or identity.create_party(
-            actor=actor, mention=Mention(company.name, company.tax_id), is_own=True
+        entity = entity or identity.find_or_create_party(
+            actor=actor,
+            mention=Mention(company.name, company.tax_id),
+            is_own=True,
+            passed_over=[each.id for each in parties.own_entities()],
         )
         if not entity.is_own or queries.companies().filter(entity=entity).exclude(id=company.id).exists():
             raise Conflict(

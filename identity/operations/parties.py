@@ -51,7 +51,7 @@ def find_or_create_party(
     if party is None:
         return create_party(actor=actor, mention=mention, role=role, is_own=is_own)
     if is_own:
-        edit_party(actor=actor, party=party, is_own=True)
+        party = edit_party(actor=actor, party=party, is_own=True)
     if role:
         give_role(actor=actor, party=party, role=role)
     return party

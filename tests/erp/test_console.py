@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from aradus.connectors import operations as connections
 from erp import queries
+from identity.operations import add_party
+from pipeline.reading.synthetic.content import BUYER
 from settlement.recording import typed
 from tests.support.bills import approve, fresh, typed_bill
 from tests.support.server import eventually
@@ -60,3 +62,11 @@ def test_an_admin_sets_it_up_sees_the_dry_run_releases_it_and_merges_a_conflict(
     page.get_by_label(str(THEIR_DAY)).check()
     click("Answer")
     assert (fresh(bill).total, fresh(bill).due_on) == (240, THEIR_DAY)
+
+
+def test_a_company_that_was_imported_as_an_ordinary_party_becomes_ours_and_is_not_added_twice(
+    office, unconnected
+):
+    imported = add_party(actor=office.admin, name=BUYER.name)
+    entity = unconnected.connect().company.entity
+    assert (entity, entity.is_own) == (imported, True)

@@ -88,6 +88,8 @@ def test_only_what_is_certain_is_mapped_unasked_and_the_rest_is_proposed(office)
     assert (maps.unit("pcs"), maps.unit("kg")) == ("6", "")
     with pytest.raises(Refused, match="a purchase tax of 20%"):
         maps.tax(None, "purchase", Decimal(20))
+    with pytest.raises(Refused, match=r"has no purchase tax of 18%\. Add it there"):
+        maps.tax(None, "purchase", Decimal(18))
     with pytest.raises(Refused, match="the ledger account 6100"):
         maps.code(packaging)
     company.maps = {each.key: each.proposed.id for each in maps.needs() if each.proposed}
