@@ -22,7 +22,7 @@ if settings.SENDS_MAIL:
     recurring.register(Recurring(notices.TOPIC, notices.EVERY))
 menu.register(
     MenuItem("Home", "home", "home", position=5),
-    MenuItem("Import", "upload_file", "admin:new_import", "Settings", 70, Right.REVIEW),
+    MenuItem("Import", "upload_file", "admin:new_import", "Records", 70, Right.REVIEW),
     MenuItem("Policies", "rule", "policies", "Settings", 10, Right.ADMINISTER),
     MenuItem("Connections", "cable", "connections", "Settings", 60, Right.ADMINISTER),
     MenuItem("Members", "group", "admin:aradus_membership_changelist", "Settings", 80, Right.ADMINISTER),

@@ -60,5 +60,5 @@ panels.register(
         for each in (Bill, Order, Party, Product)
     )
 )
-menu.register(MenuItem("ERP", "sync_alt", "erp", "Records", 40))
+menu.register(MenuItem("ERP", "sync_alt", "erp", "Accounts", 20))
 first_steps.register(FirstStep("Connect your ERP, or import your accounts", "erp", has_codes, 25))

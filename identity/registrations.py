@@ -15,6 +15,6 @@ first_steps.register(
 menu.register(
     MenuItem("Parties", "domain", "admin:identity_party_changelist", "Records", 40),
     MenuItem("Products", "inventory_2", "admin:identity_product_changelist", "Records", 41),
-    MenuItem("Aliases", "spellcheck", "admin:identity_alias_changelist", "Records", 42),
-    MenuItem("Ports and carriers", "directions_boat", "admin:identity_vessel_changelist", "Records", 43),
+    MenuItem("Aliases", "spellcheck", "admin:identity_alias_changelist", "Settings", 47),
+    MenuItem("Ports and carriers", "directions_boat", "admin:identity_vessel_changelist", "Settings", 48),
 )

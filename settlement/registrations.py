@@ -27,7 +27,7 @@ menu.register(
     MenuItem("Approvals", "approval", "approvals", position=20, right=Right.APPROVE),
     MenuItem("To pay", "payments", "to_pay", position=30),
     MenuItem("Bills", "receipt_long", "admin:settlement_bill_changelist", "Records", 10),
-    MenuItem("Ageing", "hourglass_bottom", "ageing", "Records", 12),
+    MenuItem("Ageing", "hourglass_bottom", "ageing", "Accounts", 40),
     MenuItem("Approval limits", "rule", "approval_limits", "Settings", 45, Right.ADMINISTER),
 )
 linkables.register(citing.BILLS)
@@ -50,7 +50,7 @@ panels.register(
     )
 )
 import_kinds.register(importing.KIND)
-menu.register(MenuItem("Statements", "fact_check", "check_statement", "Records", 25))
+menu.register(MenuItem("Statements", "fact_check", "check_statement", "Accounts", 30))
 panels.register(Panel("statement", Party, "statements/_party_link.html", statement.offer))
 panels.register(Panel("paperless", Bill, "paperless/_card.html", paperless.card))
 published.register(Published("bills", "settlement.api.announcing.bill"))

@@ -3,7 +3,9 @@ from dataclasses import dataclass
 from aradus.registry import Registry
 from aradus.tenancy.actors import Right
 
-GROUPS = ("", "Records", "Settings")
+GROUPS = ("", "Records", "Accounts", "Settings")
+FOLDED = "Settings"
+"""Shut unless one of its pages is shown, so that the daily entries fit a laptop's screen."""
 
 
 @dataclass(frozen=True)

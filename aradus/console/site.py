@@ -9,7 +9,7 @@ from django.urls import URLPattern, URLResolver, reverse
 from django_htmx.http import HttpResponseClientRefresh
 from unfold.sites import UnfoldAdminSite
 
-from aradus.console.navigation import GROUPS, menu
+from aradus.console.navigation import FOLDED, GROUPS, menu
 from aradus.tenancy.actors import Actor, Role
 
 
@@ -65,6 +65,13 @@ class Console(UnfoldAdminSite):
         for item in sorted(menu, key=lambda each: each.position):
             if item.right is None or actor.may(item.right):
                 link = reverse(item.view)
-                entry = {"title": item.name, "icon": item.icon, "link": link, "has_permission": True}
+                entry = {"title": item.name, "icon": item.icon, "link": link}
                 groups[item.group].append(entry | {"active": request.path.startswith(link)})
-        return [{"title": title, "items": items} for title, items in groups.items()]
+        return [
+            {
+                "title": title,
+                "items": items,
+                "is_open": title != FOLDED or any(each["active"] for each in items),
+            }
+            for title, items in groups.items()
+        ]

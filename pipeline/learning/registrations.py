@@ -7,7 +7,7 @@ from pipeline.learning import audits, pauses, rereading, sampling, teaching, tem
 from pipeline.tasks.kinds import task_kinds
 
 menu.register(
-    MenuItem("Accuracy", "monitoring", "admin:pipeline_tally_changelist", position=80),
+    MenuItem("Accuracy", "monitoring", "admin:pipeline_tally_changelist", "Settings", 46),
     MenuItem("Templates", "dashboard_customize", "admin:pipeline_layout_changelist", "Settings", 45),
 )
 policy_types.register(templates.POLICY_TYPE, sampling.POLICY_TYPE)

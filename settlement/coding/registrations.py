@@ -5,7 +5,7 @@ from aradus.outbox.events import Subscriber, subscribers
 from settlement.coding import chart, console, importing
 from settlement.models import Bill
 
-menu.register(MenuItem("Coding", "account_tree", "bills_to_code", "Records", 24))
+menu.register(MenuItem("Coding", "account_tree", "bills_to_code", "Accounts", 10))
 import_kinds.register(*importing.KINDS)
 panels.register(Panel("coding", Bill, "coding/_card.html", console.card))
 subscribers.register(

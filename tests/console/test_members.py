@@ -3,10 +3,11 @@ from playwright.sync_api import expect
 
 from tests.support.accessibility import serious_faults
 from tests.support.factories import MembershipFactory
+from tests.support.menu import open_setting
 
 
 def test_an_admin_invites_a_colleague_who_joins(page):
-    page.get_by_role("link", name="Members").click()
+    open_setting(page, "Members")
     page.get_by_label("Email address").fill("joiner@example.com")
     page.get_by_role("button", name="Invite").click()
     link = page.locator("#shown-once").input_value()
@@ -18,7 +19,7 @@ def test_an_admin_invites_a_colleague_who_joins(page):
     page.get_by_label("Choose a password").fill("a long walk by the harbour")
     page.get_by_role("button", name="Join").click()
     expect(page.get_by_text("Welcome to Marlow Trading.")).to_be_visible()
-    expect(page.get_by_role("link", name="Members")).to_have_count(0)
+    expect(page.get_by_role("link", name="Members", include_hidden=True)).to_have_count(0)
 
 
 def test_an_admin_makes_and_revokes_a_token(page, server):

@@ -6,6 +6,7 @@ from pipeline.reading.synthetic import Layout as Look
 from settlement.models import Bill
 from tests.learning.specimens import invoice
 from tests.support.accessibility import serious_faults
+from tests.support.menu import open_setting
 from tests.support.server import eventually
 
 
@@ -26,7 +27,7 @@ def test_an_admin_follows_a_review_into_its_template_a_spot_check_and_the_accura
     eventually(Layout.objects.exists)
     assert Outcome.objects.get().seconds > 0
 
-    page.get_by_role("link", name="Templates").click()
+    open_setting(page, "Templates")
     page.get_by_role("link", name="Alder Packaging Ltd").first.click()
     assert serious_faults(page) == []
     page.get_by_label("Shipment", exact=True).select_option("beside")
@@ -50,7 +51,7 @@ def test_an_admin_follows_a_review_into_its_template_a_spot_check_and_the_accura
     expect(page.get_by_role("link", name="Automation stopped for")).to_be_visible()
     eventually(lambda: any(str(each.head.due_on) == "2026-06-30" for each in Bill.objects.all()))
 
-    page.get_by_role("link", name="Accuracy").click()
+    open_setting(page, "Accuracy")
     page.wait_for_function("() => window.Chart && Object.keys(Chart.instances).length === 4")
     assert serious_faults(page) == []
     page.get_by_role("button", name="Resume automation").click()

@@ -20,6 +20,7 @@ from pipeline.reading.schemas import properties_for
 from pipeline.reading.synthetic import Layout, Paper, render
 from tests.support.accessibility import serious_faults
 from tests.support.bills import correct
+from tests.support.menu import open_setting
 from tests.support.office import pdf
 from tests.support.server import aradus, eventually
 
@@ -108,6 +109,6 @@ def test_an_admin_connects_a_model_and_sees_what_it_costs(page, office, provider
     eventually(lambda: office.questions(item))
     page.goto(f"/pipeline/workitem/{item.id}/")
     expect(page.locator("#notes-total")).to_contain_text("The model reads “460.00”")
-    page.get_by_role("link", name="Model usage").click()
+    open_setting(page, "Model usage")
     expect(page.locator(".usage")).to_contain_text("$3.00 this month")
     assert serious_faults(page) == []

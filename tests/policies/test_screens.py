@@ -14,6 +14,7 @@ from identity.resolution import Mention
 from pipeline.catalog.queries import today as catalog
 from tests.support.accessibility import serious_faults
 from tests.support.letters import weighing_slip
+from tests.support.menu import open_setting
 from tests.support.office import pdf
 
 FORM_MADE = [kind.name for kind in policy_types if not kind.page]
@@ -81,7 +82,7 @@ def test_more_rules_cost_no_more_queries(office):
 
 def test_an_admin_turns_automation_off_for_a_suppliers_total_and_sees_why_it_was_asked(page, office):
     office.know_the_usual_parties()
-    page.get_by_role("link", name="Policies").click()
+    open_setting(page, "Policies")
     assert serious_faults(page, "#content") == []
     page.get_by_role("link", name="Rules and history of Automation").click()
     page.get_by_label("Search for a counterparty").press_sequentially("alder")
@@ -102,7 +103,7 @@ def test_an_admin_turns_automation_off_for_a_suppliers_total_and_sees_why_it_was
 
 
 def test_an_admin_adds_a_type_with_a_field_and_a_reviewer_sees_it_read(page, office):
-    page.get_by_role("link", name="Document types").click()
+    open_setting(page, "Document types")
     page.get_by_role("link", name="Add an evidence type").click()
     page.get_by_label("Name", exact=True).fill("Weighing slip")
     page.get_by_label("Titles").fill("Weighing slip\nWiegeschein")
