@@ -70,3 +70,10 @@ def test_a_company_that_was_imported_as_an_ordinary_party_becomes_ours_and_is_no
     imported = add_party(actor=office.admin, name=BUYER.name)
     entity = unconnected.connect().company.entity
     assert (entity, entity.is_own) == (imported, True)
+
+
+def test_a_bill_that_cannot_be_sent_is_listed_by_its_number(office, synced):
+    synced.sent(tax_rate=Decimal(18))
+    listed = office.console().get("/erp/?status=failed").text
+    assert "Bill INV-1001" in listed
+    assert "has no purchase tax of 18%" in listed
