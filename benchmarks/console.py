@@ -22,7 +22,7 @@ QUICKLY, REPEATS, SLOWEST = 2, 20, 20
 LINK = re.compile(r'(?:href|hx-get)="([/?][^"#]*)')
 ID = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}|(?<=/)\d+(?=/)")
 NOT_A_PAGE = re.compile(r"^/static/|^/accounts/|/original|/evidence|/download|\.(png|webp|zip)|/pages/")
-EXPORT = re.compile(r"\.(csv|xlsx)\b|format=")
+EXPORT = re.compile(r"\.(csv|xlsx)\b|export=")
 TYPED = [
     "/pipeline/workitem/?reason=field&party=alder",
     "/search/?q=carton",

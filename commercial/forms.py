@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from commercial import operations, queries, receiving, terms
 from commercial.models import Order
+from identity.choosing import PartyChoice
 from pipeline.runs.case import Case
 from pipeline.typed_fields import Amount, Currency, Day, PartiesForm
 
@@ -36,7 +37,7 @@ class ForKind(forms.Form):
 
 class OrderForm(ForKind, PartiesForm):
     side = forms.ChoiceField(choices=Order.Side)
-    counterparty = forms.ModelChoiceField[Any](None, label="Supplier or customer")
+    counterparty = PartyChoice(label="Supplier or customer")
     entity = forms.ModelChoiceField[Any](None, label="Our company", required=False)
     number = forms.CharField(max_length=200)
     issued_on = Day(label="Date", required=False)

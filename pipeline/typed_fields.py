@@ -56,6 +56,5 @@ class Amount(Typed):
 class PartiesForm(forms.Form):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        parties = identity.parties().order_by("name")
-        for name, chosen in (("counterparty", parties), ("entity", parties.filter(is_own=True))):
-            self.fields[name].queryset = chosen  # type: ignore[attr-defined]
+        ours = identity.parties().filter(is_own=True).order_by("name")
+        self.fields["entity"].queryset = ours  # type: ignore[attr-defined]

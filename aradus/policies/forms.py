@@ -5,9 +5,10 @@ from uuid import UUID
 
 from django import forms
 from django.http import QueryDict
-from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.safestring import SafeString
 
+from aradus.console import searching
 from aradus.policies.cascade import Scope
 from aradus.policies.conditions import conditions
 from aradus.policies.types import Options, PolicyType
@@ -23,12 +24,11 @@ class SearchSelect(forms.Select):
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         condition = conditions[self.condition]
         self.choices = [("", "Any"), *condition.names([str(value)] if value else []).items()]
-        context = {
-            "condition": condition,
-            "id": attrs["id"],
-            "select": super().render(name, value, attrs, renderer),
-        }
-        return render_to_string("policies/_search.html", context)
+        select, url = (
+            super().render(name, value, attrs, renderer),
+            reverse("policy_search", args=[self.condition]),
+        )
+        return searching.beside(select, attrs["id"], url, condition.label)
 
 
 class ScopeForm(forms.Form):

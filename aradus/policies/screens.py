@@ -5,10 +5,11 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import path
 from django.utils import timezone
 
+from aradus.console import searching
 from aradus.console.access import for_admins
 from aradus.console.pages import page
 from aradus.errors import Refused
@@ -61,8 +62,7 @@ def search(request: HttpRequest, name: str) -> HttpResponse:
     find = conditions.conditions[name].search if name in conditions.conditions else None
     if find is None:
         raise Http404
-    text = "".join(filter(str.isprintable, request.GET.get("q", ""))).strip()
-    return render(request, "policies/_found.html", {"text": text, "found": find(text) if text else {}})
+    return searching.options(request, find, blank="Any")
 
 
 def rule(request: HttpRequest, name: str) -> HttpResponse:

@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 
 from aradus.console import panels
 from aradus.console.access import allowed
@@ -13,7 +13,7 @@ from aradus.console.forms import fill
 from aradus.console.pages import attempt, page
 from aradus.records import audit
 from aradus.tenancy.actors import Actor, Right
-from identity import aliases, operations, queries
+from identity import aliases, choosing, operations, queries
 from identity.admin import forms
 from identity.admin.frame import MasterAdmin
 from identity.models import Contact, Party
@@ -42,6 +42,7 @@ class PartyAdmin(MasterAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [
             *super().get_urls(),
+            path("find/", self.admin_site.admin_view(choosing.find), name="find_party"),
             self.row_path("merge/", self.merge, "merge_party"),
             self.row_path("contacts/new/", self.contact, "new_contact"),
             self.row_path("contacts/<uuid:contact_id>/", self.contact, "edit_contact"),

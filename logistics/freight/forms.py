@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from commercial import queries as orders
-from identity import queries as identity
+from identity.choosing import PartyChoice
 from logistics.freight.models import FreightRequest
 from logistics.shipments.models import Shipment
 from pipeline.reading.values.folding import squeeze
@@ -55,7 +55,7 @@ class PlacingForm(forms.Form):
 
 
 class QuoteForm(PlacingForm):
-    forwarder = forms.ModelChoiceField(identity.parties().filter(is_own=False).order_by("name"))
+    forwarder = PartyChoice(limit_choices_to={"is_own": False})
     document_number = forms.CharField(label="Number", max_length=200)
     issue_date = Day(label="Date")
     valid_from = Day(required=False)

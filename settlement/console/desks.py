@@ -29,6 +29,10 @@ from settlement.models import ApprovalLimit, Bill
 from settlement.payments.operations import kept_elsewhere
 
 PER_PAGE = 50
+TO_PAY = (
+    *("entity", "counterparty", "number", "due_on", "to_pay", "currency"),
+    *("current__bank_account", "current__payment_reference"),
+)
 HORIZONS = {"": "All", "0": "Due by today", "7": "Within 7 days", "30": "Within 30 days"}
 
 
@@ -75,7 +79,7 @@ def approve(request: HttpRequest) -> HttpResponse:
 
 def to_pay(request: HttpRequest) -> HttpResponseBase:
     today, horizon = timezone.localdate(), request.GET.get("days", "")
-    bills = queries.to_pay().prefetch_related("counterparty__bank_accounts")
+    bills = queries.to_pay().select_related(None).prefetch_related("counterparty__bank_accounts", "entity")
     if horizon and horizon in HORIZONS:
         bills = bills.filter(Q(due_on__lte=today + timedelta(int(horizon))) | Q(due_on=None))
     if entity := identity.by_id(request.GET.get("entity")):
@@ -84,18 +88,15 @@ def to_pay(request: HttpRequest) -> HttpResponseBase:
         bills = bills.filter(currency=currency) if currency in money.CURRENCIES else bills.none()
     if (suffix := request.GET.get("export")) in ("csv", "xlsx"):
         headers = ["Our company", "Supplier", "Number", "Due", "To pay", "Bank account", "Reference"]
-        return files.download(
-            "To pay", suffix, headers, (_to_pay_row(each) for each in bills.iterator(files.AT_ONCE))
-        )
+        rows = bills.select_related("current").only(*TO_PAY).iterator(files.AT_ONCE)
+        return files.download("To pay", suffix, headers, map(_to_pay_row, rows))
     groups: list[Any] = list(
         bills.values("entity", "currency")
         .annotate(amount=Sum("to_pay"), count=Count("*"))
         .order_by("entity", "currency")
     )
     names = Party.objects.in_bulk({each["entity"] for each in groups} - {None})
-    paginator = Paginator(
-        bills.select_related(None).prefetch_related("counterparty", "entity", "current"), PER_PAGE
-    )
+    paginator = Paginator(bills.prefetch_related("current"), PER_PAGE)
     paginator.count = sum(each["count"] for each in groups)
     listed = paginator.get_page(request.GET.get("p"))
     return page(

@@ -5,6 +5,7 @@ from django import forms
 from aradus import money
 from aradus.tenancy.context import current_organization_id
 from aradus.tenancy.models import User
+from identity.choosing import PartyChoice
 from pipeline.typed_fields import Amount, Currency, Day, PartiesForm
 from settlement.models import Bill, Payment, Settlement
 
@@ -82,7 +83,7 @@ class PlacementForm(forms.Form):
 class TypedBillForm(PartiesForm):
     document_type = forms.ChoiceField(label="Kind", choices=Bill.Class)
     direction = forms.ChoiceField(choices=[("payable", "From a supplier"), ("receivable", "To a customer")])
-    counterparty = forms.ModelChoiceField[Any](None, label="Supplier or customer")
+    counterparty = PartyChoice(label="Supplier or customer")
     entity = forms.ModelChoiceField[Any](None, label="Our company", required=False)
     invoice_number = forms.CharField(label="Number", max_length=200, required=False)
     invoice_date = Day(label="Date")
@@ -116,7 +117,7 @@ class LimitForm(PartiesForm):
     amount = Amount(label="May approve up to")
     currency = Currency()
     entity = forms.ModelChoiceField[Any](None, label="Our company", required=False, empty_label="Any")
-    counterparty = forms.ModelChoiceField[Any](None, label="Supplier", required=False, empty_label="Any")
+    counterparty = PartyChoice(label="Supplier", required=False, empty_label="Any")
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

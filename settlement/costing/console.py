@@ -87,7 +87,7 @@ def month_end(request: HttpRequest) -> HttpResponseBase:
         "Month end",
         form=form,
         report=report,
-        goods=[(SECTIONS[name], rows[:SHOWN]) for name, rows in report.goods.items()],
+        goods=[(SECTIONS[name], rows) for name, rows in report.named(SHOWN).items()],
         bills=report.unposted.select_related(None).prefetch_related("counterparty")[:SHOWN],
         unvalued=report.unvalued[:SHOWN],
         shown=SHOWN,
@@ -106,7 +106,7 @@ def _rows(report: MonthEnd) -> Iterator[list[Any]]:
             shown,
         ]
 
-    for name, goods in report.goods.items():
+    for name, goods in report.named().items():
         for each in goods:
             line = each.line
             yield [
@@ -116,7 +116,8 @@ def _rows(report: MonthEnd) -> Iterator[list[Any]]:
     for shipment in report.unvalued.select_related("entity"):
         named = [str(shipment.entity or ""), shipment.shipper_name, shipment.number, shipment.shipped_on]
         yield [SECTIONS["in_transit"], *named, "A shipment with no order lines", None, None, None]
-    for bill in report.unposted.iterator(files.AT_ONCE):
+    unposted = report.unposted.select_related(None).prefetch_related("counterparty", "entity")
+    for bill in unposted.iterator(files.AT_ONCE):
         yield [
             SECTIONS[UNPOSTED[bill.direction]],
             *about(bill, bill.signed_total, bill.get_doc_class_display(), None, None),

@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Case, Count, F, Q, QuerySet, Sum, When
+from django.db.models import Case, Count, F, Q, QuerySet, Sum, When, prefetch_related_objects
 from django.utils import timezone
 
 from aradus import money
@@ -28,6 +28,10 @@ UNPOSTED: dict[str, str] = {
     Bill.Direction.PAYABLE: "bills_not_posted",
     Bill.Direction.RECEIVABLE: "sales_not_posted",
 }
+NEEDED = (
+    *("description", "sku", "unit", "quantity", "unit_price", "amount"),
+    *(f"order__{each}" for each in ("number", "issued_on", "currency", "entity", "counterparty")),
+)
 
 
 class Open(NamedTuple):
@@ -91,6 +95,13 @@ class MonthEnd:
             key=lambda each: (str(each.entity or ""), list(SECTIONS).index(each.section), each.currency),
         )
 
+    def named(self, most: int | None = None) -> dict[str, list[Open]]:
+        """The first goods of each section, with their orders' parties."""
+        shown = {section: goods[:most] for section, goods in self.goods.items()}
+        orders = [each.line.order for goods in shown.values() for each in goods]
+        prefetch_related_objects(orders, "counterparty", "entity")
+        return shown
+
     def _amounts(self) -> Iterator[tuple[tuple[UUID | None, str, str], int, Decimal]]:
         for section, goods in self.goods.items():
             for each in goods:
@@ -118,6 +129,4 @@ def _open(gone: dict[UUID, Decimal], come: dict[UUID, Decimal], orders: QuerySet
     lines = OrderLine.objects.filter(id__in=left, order__in=orders).order_by(
         "order__issued_on", "order", "position"
     )
-    return [
-        Open(each, left[each.id]) for each in lines.select_related("order__counterparty", "order__entity")
-    ]
+    return [Open(each, left[each.id]) for each in lines.select_related("order").only(*NEEDED)]

@@ -7,6 +7,7 @@ from aradus.errors import Refused
 from aradus.imports import sheets
 from aradus.imports.tables import Options, Table
 from identity import queries as identity
+from identity.choosing import PartyChoice
 from identity.models import Party
 from settlement.models import Bill
 from settlement.statements import reading
@@ -18,13 +19,12 @@ def suppliers() -> QuerySet[Party]:
 
 
 class StatementForm(forms.Form):
-    party = forms.ModelChoiceField[Party](None, label="Supplier")
+    party = PartyChoice(label="Supplier", limit_choices_to={"is_own": False})
     entity = forms.ModelChoiceField[Party](None, label="Our company", required=False, empty_label="Any")
     as_of = forms.DateField(label="Statement date", required=False, widget=forms.DateInput({"type": "date"}))
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["party"].queryset = identity.parties()  # type: ignore[attr-defined]
         self.fields["entity"].queryset = identity.parties().filter(is_own=True)  # type: ignore[attr-defined]
 
 

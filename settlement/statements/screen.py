@@ -21,10 +21,8 @@ HEADERS = ("Result", "Row", "Number", "Date", "Their amount", "Our amount", "Our
 
 def show(request: HttpRequest) -> HttpResponseBase:
     if request.method != "POST":
-        choices = [(str(party_id), name) for party_id, name in suppliers().values_list("id", "name")]
-        return page(
-            request, "statements/check.html", "Check a statement", about=StatementForm(), suppliers=choices
-        )
+        blank = StatementForm(initial={"party": request.GET.get("party")})
+        return page(request, "statements/check.html", "Check a statement", about=blank)
     about, form = StatementForm(request.POST), OptionsForm(request.POST)
     try:
         if not about.is_valid():
