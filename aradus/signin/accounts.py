@@ -75,6 +75,11 @@ def _end_sessions_that_gave_no_code(request: HttpRequest, user: User, **more: An
     _sign_out(user, but=request.session.session_key)
 
 
+@receiver(auth.user_logged_in)
+def _drop_ended_sessions(**more: Any) -> None:
+    Session.objects.filter(expire_date__lt=timezone.now()).delete()
+
+
 @receiver([signals.password_reset, signals.user_logged_in])
 def _note_proven_address(signal: object, user: User, **more: Any) -> None:
     """Until then allauth drops the password at single sign-on, since whoever saw the invitation may have set it."""

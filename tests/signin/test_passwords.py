@@ -3,6 +3,7 @@ from unittest.mock import Mock
 
 import pytest
 from allauth.mfa.models import Authenticator
+from django.contrib.sessions.models import Session
 from django.core import mail
 from django.core.management import call_command
 
@@ -167,3 +168,10 @@ def test_only_a_declared_proxy_may_name_the_client(database, settings, proxies, 
     client = visitor()
     answers = [client.post("/login/", headers={"X-Forwarded-For": forwarded.format(each)}) for each in (1, 2)]
     assert [each.status_code for each in answers] == [200, status]
+
+
+def test_a_sign_in_clears_away_the_sessions_that_have_ended(office):
+    ended, open_ = (office.console().session.session_key for _ in range(2))
+    Session.objects.filter(pk=ended).update(expire_date="2020-01-01T00:00Z")
+    office.console()
+    assert list(Session.objects.filter(pk__in=[ended, open_]).values_list("pk", flat=True)) == [open_]

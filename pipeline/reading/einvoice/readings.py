@@ -6,6 +6,7 @@ from pipeline.reading import checks
 from pipeline.reading.einvoice.file import XmlFile
 from pipeline.reading.einvoice.values import EInvoice
 from pipeline.reading.results import FieldReading, Reading
+from pipeline.reading.values import identifiers
 
 CERTAIN = 1.0
 DISPUTED = 0.5
@@ -26,6 +27,8 @@ def stated_fields(invoice: EInvoice) -> dict[str, FieldReading]:
     for name, field in fields.items():
         for reason in (*invoice.problems[name], *wrong_sums.get(name, ())):
             dispute(field, reason)
+    if identifiers.is_broken_iban(invoice.data.get("bank_account") or ""):
+        dispute(fields["bank_account"], "The length or the check digits of this IBAN are wrong.")
     return fields
 
 

@@ -76,6 +76,12 @@ def is_iban(value: str) -> bool:
     return len(value) == IBAN_LENGTHS.get(value[:2]) and bool(mod_97_10.is_valid(value[4:] + value[:4]))
 
 
+def is_broken_iban(account: str) -> bool:
+    """It starts as one does. Any other account has no check that could be made."""
+    value = compact(account)
+    return value[:2] in IBAN_LENGTHS and value[2:4].isdigit() and not (value.isascii() and is_iban(value))
+
+
 def is_container(value: str) -> bool:
     from stdnum import iso6346
 

@@ -157,6 +157,8 @@ def test_rounding_of_the_amount_due_leaves_the_total_alone():
         ({"2026-03-17": "2026-02-30"}, "invoice_date", None, "where a date"),
         ({"RE-5120": " "}, "invoice_number", None, "does not state"),
         ({">EUR<": ">Euro<"}, "currency", None, "currency code"),
+        ({"0130 00": "0130"}, "bank_account", "DE893704004405320130", "this IBAN"),
+        ({"0130 00": "0130 01"}, "bank_account", "DE89370400440532013001", "this IBAN"),
     ],
 )
 def test_what_is_wrong_in_the_xml_is_flagged_and_never_mended(changes, field, value, reason):
