@@ -6,6 +6,9 @@ import signal
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 
 from django.core.files.storage import default_storage
 from django.db import connection
@@ -44,11 +47,17 @@ class Child:
     def _run(self) -> None:
         os.setsid()
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        threading.Thread(target=_die_with_parent, daemon=True).start()
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        # Every descendant keeps watch, since this process may itself have been killed by then.
+        os.register_at_fork(after_in_child=partial(_die_with, parent))
+        _die_with(parent)
         self._body()
 
 
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
+def _die_with(parent: BaseProcess) -> None:
+    def watch() -> None:
+        wait([parent.sentinel])
         os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -78,7 +78,7 @@ def test_what_is_unsigned_malformed_or_unstored_is_not_acknowledged(chat, site, 
     assert site.post(chat.hook, json=chat.sharing(INVOICE)).status_code == 401
     assert chat.send([1]).status_code == 400
     monkeypatch.setattr(files.default_storage, "save", lambda *_: 1 / 0)
-    assert chat.send(chat.sharing(INVOICE)).status_code == 500
+    assert chat.send(chat.sharing(INVOICE)).status_code == 503
     assert not Message.objects.exists()
 
 

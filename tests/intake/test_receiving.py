@@ -5,6 +5,7 @@ from moto.server import ThreadedMotoServer
 
 from aradus import locks
 from aradus.outbox.models import Dispatch
+from aradus.runtime.models import Installation
 from intake import files, tiers
 from intake.models import Artifact, Delivery
 from intake.operations import Arrival
@@ -80,8 +81,9 @@ def test_files_can_be_kept_in_s3(office, settings, monkeypatch):
         tiers.cool({})
         assert [each.storage_class for each in bucket.objects.all()] == ["STANDARD_IA"]
         assert pages.image(item.document, 1).startswith(b"\xff\xd8")
+        bucket.put_object(Key=Installation.objects.get().storage_key)
         assert failures(office) == []
-        bucket.objects.delete()
+        bucket.objects.filter(Prefix=str(office.organization.id)).delete()
         assert failures(office) == ["No file is missing"]
     finally:
         server.stop()
