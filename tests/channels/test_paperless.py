@@ -26,12 +26,12 @@ from settlement.budgets.models import BudgetLine, BudgetLink
 from settlement.models import Bill
 from settlement.paperless import confirming, previewing
 from tests.support.accessibility import serious_faults
-from tests.support.addresses import WRITE
 from tests.support.bills import typed_bill
 from tests.support.books import WRAP
 from tests.support.office import pdf
 from tests.support.paperless import TOKEN, Paperless
 from tests.support.races import meet_before, together
+from tests.support.requesting import WRITE
 from tests.support.standins import connect, serving
 from tests.support.trade_papers import bill_of_lading
 

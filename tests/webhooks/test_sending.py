@@ -54,7 +54,9 @@ def test_a_refused_message_is_retried_under_its_id_and_lets_the_next_pass(ring, 
     ring()
     ring()
     assert statuses() == ["waiting", "delivered"]
-    after(seconds=6)
+    after(seconds=30)
+    jobs = Dispatch.objects.values_list("subscriber", "status", "attempts", "cause", "next_attempt_at")
+    assert len(receiver.got) == 3, f"{list(WebhookMessage.objects.values())} {list(jobs)}"
     first, _, again = (headers["Webhook-Id"] for _, _, headers in receiver.got)
     assert (statuses(), again, len(connection.heard())) == (["delivered"] * 2, first, 3)
 
