@@ -6,9 +6,11 @@ python -m benchmarks [--documents 300] [--stored 100000] [--scans 500]
 import argparse
 import os
 import statistics
+import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 import psutil
 from rich import box
@@ -20,6 +22,7 @@ from benchmarks.throughput import SUPPLIERS, Rate, batch, client, introduce, inv
 from tests.support.server import Server
 
 Row = tuple[str, str, str, str]
+PAGE_MS = 150
 
 
 def _shown(found: Rate) -> str:
@@ -65,15 +68,21 @@ def crowded(home: str, documents: int, stored: int) -> Iterator[Row]:
         yield f"… grown to {stored:,} documents", f"{_shown(after)}; {share}", "", "80%"
         visitor = console.signed_in(home, api)
         timings = console.pages(visitor, list(console.crawl(visitor)))
-    slowest = f"{timings[0].p95:.0f} ms at p95; {sum(each.p95 > 150 for each in timings)} over 150"
-    yield f"… the slowest of {len(timings)} pages and lists", slowest, "", "150"
+    for kind, is_api in (("pages", False), ("API lists", True)):
+        timed = [each for each in timings if each.address.startswith("/v1/") == is_api]
+        late = [each for each in timed if each.p95 > PAGE_MS]
+        middle = statistics.median(each.median for each in timed)
+        yield f"… {len(timed)} {kind}", f"median {middle:.0f} ms; {len(late)} over the goal", "", f"{PAGE_MS}"
+        for each in late:
+            yield f"… … {each.address}", f"median {each.median:.0f} ms, p95 {each.p95:.0f}", "", ""
 
 
 def main(documents: int, stored: int, scans: int) -> None:
     caption = f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f} at the start"
     table = Table("", "Aradus", "Odoo 19", "goal", box=box.MARKDOWN, caption=caption)
     with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-        for row in (*empty(first, documents, scans), *crowded(second, documents, stored)):
+        for row in chain(empty(first, documents, scans), crowded(second, documents, stored)):
+            print(*row[:3], sep="; ", file=sys.stderr, flush=True)
             table.add_row(*row)
     Console(width=160).print(table)
 

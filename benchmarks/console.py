@@ -18,7 +18,7 @@ import httpx
 from benchmarks import crowd
 from tests.support.server import aradus
 
-QUICKLY, REPEATS, SLOWEST = 2, 20, 20
+QUICKLY, REPEATS, SLOWEST = 2, 20, 15
 LINK = re.compile(r'(?:href|hx-get)="([/?][^"#]*)')
 ID = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}|(?<=/)\d+(?=/)")
 NOT_A_PAGE = re.compile(r"^/static/|^/accounts/|/original|/evidence|/download|\.(png|webp|zip)|/pages/")

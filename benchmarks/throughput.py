@@ -77,10 +77,9 @@ def drained(api: httpx.Client) -> bool:
 
 
 def introduce(api: httpx.Client, suppliers: int) -> None:
-    for supplier in range(suppliers):
-        send(api, invoice(supplier, 0))
+    sent = {send(api, invoice(supplier, 0)) for supplier in range(suppliers)}
     eventually(lambda: drained(api))
-    while tasks := results(api, "/v1/tasks?status=open"):
+    while tasks := [each for each in results(api, "/v1/tasks?status=open") if each["extraction_id"] in sent]:
         for task in tasks:
             api.post(f"/v1/tasks/{task['id']}/resolve", json={"action": "accept"})
 
