@@ -116,7 +116,8 @@ def test_a_preview_stores_nothing_and_suggests_only_a_supplier_of_our_list(offic
     with CaptureQueriesContext(connection) as run:
         shown = preview(api)
     assert run.captured_queries
-    assert not [each["sql"] for each in run if WRITE.match(each["sql"])]
+    written = [found for each in run for found in WRITE.findall(each["sql"])]
+    assert [each.split()[-1] for each in written] == ["aradus_apitoken"]  # Its count of calls.
     assert (shown["suggested_supplier"], shown["printed_supplier_name"]) == (None, SUPPLIER.name)
     assert [each["amount"] for each in shown["lines"]] == ["300.00", "252.00"]
     supplier = office.know_the_usual_parties()
