@@ -16,6 +16,7 @@ DROP = """([name, encoded]) => {
 
 
 def drop(page, content, name="invoice.pdf"):
+    page.wait_for_load_state()  # Until then nothing listens for the drop.
     page.evaluate(DROP, [name, base64.b64encode(content).decode()])
 
 
