@@ -62,12 +62,12 @@ def measure(home: str, documents: int, scans: int) -> None:
         api = client(server, home)
         introduce(api, SUPPLIERS)
         digital, page = (each_costs(server, home, api, files) for files in (printed, scanned))
-    print(f"{'':28}{'digital':>10}{'scan':>10}" + "".join(f"{f'{each:,} a day':>30}" for each in DAYS))
+    print(f"{'':28}{'digital':>10}{'scan':>10}" + "".join(f"{f'{each:,} a day':>32}" for each in DAYS))
     for name, cost in digital.items():
         # A few scans are too few to show in the database's figures, and leave the same rows.
         mixed = cost + SCANNED * (page[name] - cost) * ("web" in name)
         totals = (f"{mixed * each:,.0f} ({mixed * each / WORKING_SECONDS:,.2f} a second)" for each in DAYS)
-        print(f"{name:28}{cost:10.3f}{page[name]:10.3f}" + "".join(f"{each:>30}" for each in totals))
+        print(f"{name:28}{cost:10.3f}{page[name]:10.3f}" + "".join(f"{each:>32}" for each in totals))
 
 
 if __name__ == "__main__":
