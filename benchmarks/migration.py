@@ -18,6 +18,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.imports import parties
+from benchmarks.throughput import cpu_seconds, postmaster
 from tests.support.server import COMMAND, Server, aradus
 
 SUPPLIERS = 2000
@@ -58,12 +59,8 @@ def tables(count: int, others: int) -> dict[str, Iterable[Iterable[object]]]:
 
 def timed(label: str, *arguments: object, home: str) -> None:
     """Memory is the command's peak, and its database process's, which includes the shared buffers."""
-    database = psutil.Process(int(Path(home, "postgres/data/postmaster.pid").read_text().split()[0]))
-
-    def cpu() -> float:
-        return sum(sum(each.cpu_times()[:4]) for each in (database, *database.children()))
-
-    wall, used, backend = time.perf_counter(), cpu(), 0
+    database = postmaster(home)
+    wall, used, backend = time.perf_counter(), cpu_seconds([database]), 0
     command = subprocess.Popen(
         [*COMMAND, *map(str, arguments)], env=os.environ | {"ARADUS_HOME": home}, stdout=subprocess.DEVNULL
     )
@@ -74,7 +71,7 @@ def timed(label: str, *arguments: object, home: str) -> None:
     assert ended[1] == 0
     print(
         f"{label:<12}{time.perf_counter() - wall:6.1f} s {sum(ended[2][:2]):6.1f} s CPU "
-        f"{ended[2].ru_maxrss >> 10:5} MB; PostgreSQL {cpu() - used:6.1f} s CPU {backend >> 20:5} MB",
+        f"{ended[2].ru_maxrss >> 10:5} MB; PostgreSQL {cpu_seconds([database]) - used:6.1f} s CPU {backend >> 20:5} MB",
         flush=True,
     )
 
