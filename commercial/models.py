@@ -140,10 +140,12 @@ class OrderLine(TenantModel):
 
     @property
     def net_price(self) -> Decimal | None:
-        """For one unit. The amount knows of discounts and of prices per hundred; the printed price does not."""
-        if self.amount is None or self.quantity == 0:
-            return self.unit_price
-        return self.amount / (self.quantity or 1)
+        return net_price(self.quantity, self.unit_price, self.amount)
+
+
+def net_price(quantity: Decimal | None, unit_price: Decimal | None, amount: Decimal | None) -> Decimal | None:
+    """For one unit. The amount knows of discounts and of prices per hundred; the printed price does not."""
+    return unit_price if amount is None or quantity == 0 else amount / (quantity or 1)
 
 
 class Received(TenantModel):

@@ -3,7 +3,7 @@ from decimal import Decimal
 from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Case, F, Q, When
 
 from aradus.money import PRECISION
 from aradus.records.models import BusinessRecord
@@ -13,6 +13,8 @@ from pipeline.inbox.models import WorkItem
 from pipeline.records.models import Materialization
 
 ZERO = Decimal(0)
+NOTICES_FIRST = Case(When(doc_class="arrival_notice", then=0), default=1)
+"""The order of approval: until a notice is paid, its goods stay in the port."""
 
 
 class Settlement(models.TextChoices):
@@ -122,6 +124,14 @@ class Bill(BusinessRecord):
                 include=["entity", "currency", "to_pay"],
                 condition=Q(to_pay__gt=ZERO),
             ),
+            models.Index(
+                F("organization"),
+                NOTICES_FIRST,
+                F("id"),
+                name="bills_to_approve",
+                include=["doc_class", "match", "due_on"],
+                condition=Q(state="recorded"),
+            ),
             models.Index(name="bills_in_credit", fields=["counterparty"], condition=Q(balance__lt=ZERO)),
             models.Index(
                 name="spend_by_day",
@@ -210,6 +220,14 @@ class Revision(Attributed):
     changeable = ("is_current", "is_withdrawn", "bill", "revision_no", "posted_on")
 
     class Meta:
+        indexes = [
+            models.Index(
+                name="revisions_in_the_accounts",
+                fields=["organization", "bill"],
+                include=["id", "posted_on", "actor_type"],
+                condition=Q(actor_type="import") | Q(posted_on__isnull=False),
+            )
+        ]
         constraints = [
             models.UniqueConstraint(name="bill_numbers_its_revisions", fields=["bill", "revision_no"]),
             models.UniqueConstraint(name="bill_has_one_head", fields=["bill"], condition=Q(is_current=True)),

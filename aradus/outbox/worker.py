@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from aradus import locks
 from aradus.errors import Conflict, StorageDown
-from aradus.outbox import broker, events
+from aradus.outbox import broker, events, prepared
 from aradus.outbox.models import Dispatch, Queue
 from aradus.records import audit
 from aradus.runtime import logs
@@ -31,7 +31,7 @@ KILLED = "The worker stopped or ran out of time while doing this."
 
 def run(organization_id: str, dispatch_id: str) -> None:
     """The one Django-Q task. A failure is stored on the dispatch, since Django-Q's tables have no tenant."""
-    with tenant(organization_id), locks.attempt("dispatch", dispatch_id) as ours:
+    with tenant(organization_id), prepared.statements(), locks.attempt("dispatch", dispatch_id) as ours:
         pending = Dispatch.objects.filter(
             id=dispatch_id, status=Dispatch.Status.PENDING, organization__paused_at=None
         )

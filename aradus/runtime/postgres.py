@@ -31,6 +31,8 @@ SEARCHED = (
 OLDEST_VERSION = 14
 START_SECONDS = 120
 OPTIONS = "-c listen_addresses= -c port=5432 -c shared_buffers=256MB -c jit=off -c random_page_cost=1.1"
+# Until a table is first analysed, the planner takes the tenant for a narrow condition and reads all of its rows.
+ANALYSE_SOON = "-c autovacuum_naptime=10s"
 # The server's own messages may quote rows, and its log is outside any tenant.
 QUIET = "-c log_min_error_statement=panic -c log_error_verbosity=terse"
 
@@ -109,7 +111,7 @@ class PrivatePostgres:
         # No process of ours is alive, so these are left from a crash, and their pid may be anyone's now.
         (self.data / "postmaster.pid").unlink(missing_ok=True)
         (self.home.socket_folder / ".s.PGSQL.5432.lock").unlink(missing_ok=True)
-        options = f"{OPTIONS} {QUIET} -k {self.home.socket_folder}"
+        options = f"{OPTIONS} {ANALYSE_SOON} {QUIET} -k {self.home.socket_folder}"
         self._run("pg_ctl", "data", "start", f"--timeout={START_SECONDS}", "-o", options)
 
     def _stop_if_last(self, users: int) -> None:

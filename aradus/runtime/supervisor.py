@@ -40,6 +40,7 @@ class Supervisor:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda *_: setattr(self, "_stopping", True))
         gc.freeze()  # Or the children's collectors would touch, and so copy, every shared page.
+        gc.set_threshold(20_000)
         children = [*self._web, *self._clusters.values()]
         for child in children:
             child.start()

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import sys
+import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -63,13 +65,14 @@ def run(office: DefaultOffice, scale: float, seed: int) -> Month:
     with office.entered():
         for kind, rows in books.items():
             _import(office, kind, rows)
-        for _, group in groupby(post, lambda each: each.day):
-            today = list(group)
+        for day, group in groupby(post, lambda each: each.day):
+            today, start = list(group), time.monotonic()
             _import(office, "orders", [row for each in today for row in each.order])
             for letter in today:
                 month.letters[office.receive(letter.printed.content).id] = letter
                 office.work()
             _review(office, month)
+            print(f"day {day}: {len(today)} documents in {time.monotonic() - start:.0f} s", file=sys.stderr)
         month.faults = list(checking.faults(month.letters))
     return month
 

@@ -6,6 +6,7 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Count
 from django.forms.models import model_to_dict
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -69,15 +70,14 @@ def batches(request: HttpRequest) -> HttpResponse:
             request, "The batch is made, and its bills count as posted. Download it for your accounts."
         )
         return redirect("export_batch", made[0].id)
-    waiting = queries.waiting()
-    ready = waiting.filter(queries.is_ready()).count()
+    waiting = queries.waiting().aggregate(all=Count("id"), ready=Count("id", filter=queries.is_ready()))
     return page(
         request,
         "exporting/batches.html",
         "Export batches",
         form=form,
-        ready=ready,
-        uncoded=waiting.count() - ready,
+        ready=waiting["ready"],
+        uncoded=waiting["all"] - waiting["ready"],
         most=operations.MOST_BILLS,
         changed=queries.changed().count(),
         listed=Paginator(queries.batches(), SHOWN).get_page(request.GET.get("p")),

@@ -66,8 +66,9 @@ Standings = dict[tuple[str, str], Standing]
 
 
 def of_runs(run_ids: Iterable[UUID]) -> dict[UUID, Standings]:
-    proposals = list(Proposal.objects.filter(run__in=list(run_ids)).order_by("pass_no", "id"))
-    decisions = list(Decision.objects.filter(proposal__in=[each.id for each in proposals]))
+    run_ids = list(run_ids)
+    proposals = list(Proposal.objects.filter(run__in=run_ids).order_by("pass_no", "id"))
+    decisions = list(Decision.objects.filter(proposal__run__in=run_ids)) if proposals else []
     superseded = {each.supersedes_id for each in decisions}
     latest = {each.proposal_id: each for each in decisions if each.id not in superseded}
     runs: dict[UUID, Standings] = defaultdict(dict)

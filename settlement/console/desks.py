@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Case, Count, Q, Sum, When
+from django.db.models import Count, Q, Sum
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
@@ -25,7 +25,7 @@ from identity.models import Party
 from settlement import ledger, queries, reports
 from settlement.approvals import approving, limits
 from settlement.console import forms
-from settlement.models import ApprovalLimit, Bill
+from settlement.models import NOTICES_FIRST, ApprovalLimit, Bill
 from settlement.payments.operations import kept_elsewhere
 
 PER_PAGE = 50
@@ -39,7 +39,7 @@ HORIZONS = {"": "All", "0": "Due by today", "7": "Within 7 days", "30": "Within 
 def approvals(request: HttpRequest) -> HttpResponse:
     is_quiet = "waiting" in request.GET
     waiting = queries.to_approve(waiting=is_quiet).select_related(None)
-    waiting = waiting.order_by(Case(When(doc_class=Bill.Class.NOTICE, then=0), default=1), "id")
+    waiting = waiting.order_by(NOTICES_FIRST, "id")
     shown = Paginator(
         waiting.prefetch_related("counterparty", "entity", "current", "adjustments__current"), PER_PAGE
     )

@@ -83,14 +83,14 @@ class MonthEndTotalSerializer(Shape):
 
 
 class OpenGoodsSerializer(Shape):
-    entity = serializers.UUIDField(source="line.order.entity_id", allow_null=True)
-    order = serializers.UUIDField(source="line.order_id")
-    order_number = serializers.CharField(source="line.order.number")
-    order_line = serializers.UUIDField(source="line.id")
-    description = serializers.CharField(source="line.description")
+    entity = serializers.UUIDField(allow_null=True)
+    order = serializers.UUIDField()
+    order_number = serializers.CharField()
+    order_line = serializers.UUIDField()
+    description = serializers.CharField()
     quantity = AmountField()
-    currency = serializers.CharField(source="line.order.currency")
-    amount = AmountField(currency="line.order.currency", allow_null=True)
+    currency = serializers.CharField()
+    amount = AmountField(currency="currency", allow_null=True)
 
 
 class UnvaluedShipmentSerializer(Shape):

@@ -1,7 +1,6 @@
 """The landed cost on a shipment's page and on its own, and the month-end report."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
@@ -87,7 +86,7 @@ def month_end(request: HttpRequest) -> HttpResponseBase:
         "Month end",
         form=form,
         report=report,
-        goods=[(SECTIONS[name], rows) for name, rows in report.named(SHOWN).items()],
+        goods=[(SECTIONS[name], rows[:SHOWN]) for name, rows in report.goods.items()],
         bills=report.unposted.select_related(None).prefetch_related("counterparty")[:SHOWN],
         unvalued=report.unvalued[:SHOWN],
         shown=SHOWN,
@@ -95,33 +94,25 @@ def month_end(request: HttpRequest) -> HttpResponseBase:
 
 
 def _rows(report: MonthEnd) -> Iterator[list[Any]]:
-    def about(record: Any, amount: Decimal | None, *item: Any) -> list[Any]:
-        shown = None if amount is None else money.display(amount, record.currency)
-        return [
-            str(record.entity or ""),
-            record.counterparty.name,
-            record.number,
-            record.issued_on,
-            *item,
-            shown,
-        ]
-
-    for name, goods in report.named().items():
+    ours = {each.entity.id: str(each.entity) for each in report.totals if each.entity}
+    for name, goods in report.goods.items():
         for each in goods:
-            line = each.line
-            yield [
-                SECTIONS[name],
-                *about(line.order, each.amount, line.description or line.sku, each.quantity, line.unit),
+            order = [
+                ours[each.entity] if each.entity else "",
+                each.supplier,
+                each.order_number,
+                each.issued_on,
             ]
+            amount = None if each.amount is None else money.display(each.amount, each.currency)
+            yield [SECTIONS[name], *order, each.description or each.sku, each.quantity, each.unit, amount]
     for shipment in report.unvalued.select_related("entity"):
         named = [str(shipment.entity or ""), shipment.shipper_name, shipment.number, shipment.shipped_on]
         yield [SECTIONS["in_transit"], *named, "A shipment with no order lines", None, None, None]
     unposted = report.unposted.select_related(None).prefetch_related("counterparty", "entity")
     for bill in unposted.iterator(files.AT_ONCE):
-        yield [
-            SECTIONS[UNPOSTED[bill.direction]],
-            *about(bill, bill.signed_total, bill.get_doc_class_display(), None, None),
-        ]
+        named = [str(bill.entity or ""), bill.counterparty.name, bill.number, bill.issued_on]
+        amount = money.display(bill.signed_total, bill.currency)
+        yield [SECTIONS[UNPOSTED[bill.direction]], *named, bill.get_doc_class_display(), None, None, amount]
 
 
 urlpatterns = [

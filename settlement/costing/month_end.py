@@ -7,11 +7,11 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Case, Count, F, Q, QuerySet, Sum, When, prefetch_related_objects
+from django.db.models import Case, Count, F, Q, QuerySet, Sum, When
 from django.utils import timezone
 
 from aradus import money
-from commercial.models import Order, OrderLine, Received
+from commercial.models import Order, OrderLine, Received, net_price
 from identity.models import Party
 from logistics.shipments.models import Allocation, Shipment
 from settlement.costing.posting import dated, unposted
@@ -28,22 +28,27 @@ UNPOSTED: dict[str, str] = {
     Bill.Direction.PAYABLE: "bills_not_posted",
     Bill.Direction.RECEIVABLE: "sales_not_posted",
 }
-NEEDED = (
-    *("description", "sku", "unit", "quantity", "unit_price", "amount"),
-    *(f"order__{each}" for each in ("number", "issued_on", "currency", "entity", "counterparty")),
+DESCRIBED = (
+    *("id", "description", "sku", "unit", "order"),
+    *(f"order__{each}" for each in ("number", "issued_on", "currency", "entity", "counterparty__name")),
 )
 
 
 class Open(NamedTuple):
-    """Part of an order's line, at the order's price."""
+    """Part of an order's line, at the order's price. It starts with the columns that are `DESCRIBED`."""
 
-    line: OrderLine
+    order_line: UUID
+    description: str
+    sku: str
+    unit: str
+    order: UUID
+    order_number: str
+    issued_on: date | None
+    currency: str
+    entity: UUID | None
+    supplier: str
     quantity: Decimal
-
-    @property
-    def amount(self) -> Decimal | None:
-        price, unit = self.line.net_price, money.unit_of(self.line.order.currency)
-        return None if price is None else (self.quantity * price).quantize(unit, ROUND_HALF_UP)
+    amount: Decimal | None
 
 
 class Total(NamedTuple):
@@ -73,11 +78,9 @@ class MonthEnd:
         arrived = _by_line(Allocation.objects.filter(shipment__tracking__delivered_on__lte=day))
         arrived |= _by_line(Received.objects.filter(dated(day, "source__order__")))
         billed = _by_line(LineMatch.objects.filter(dated(day, "bill__")))
-        orders = Order.objects.filter(side=Order.Side.PURCHASE, state=Order.State.OPEN, **ours)
-        self.in_transit = _open(shipped, arrived, orders)
-        self.received_not_billed = _open(
-            arrived, billed, Order.objects.filter(side=Order.Side.PURCHASE, **ours)
-        )
+        ordered = {"order__entity": entity} if entity else {}
+        self.in_transit = list(_open(shipped, arrived, order__state=Order.State.OPEN, **ordered))
+        self.received_not_billed = list(_open(arrived, billed, **ordered))
 
     @property
     def goods(self) -> dict[str, list[Open]]:
@@ -95,20 +98,13 @@ class MonthEnd:
             key=lambda each: (str(each.entity or ""), list(SECTIONS).index(each.section), each.currency),
         )
 
-    def named(self, most: int | None = None) -> dict[str, list[Open]]:
-        """The first goods of each section, with their orders' parties."""
-        shown = {section: goods[:most] for section, goods in self.goods.items()}
-        orders = [each.line.order for goods in shown.values() for each in goods]
-        prefetch_related_objects(orders, "counterparty", "entity")
-        return shown
-
     def _amounts(self) -> Iterator[tuple[tuple[UUID | None, str, str], int, Decimal]]:
         for section, goods in self.goods.items():
             for each in goods:
-                yield (each.line.order.entity_id, section, each.line.order.currency), 1, each.amount or ZERO
+                yield (each.entity, section, each.currency), 1, each.amount or ZERO
         signed = Case(When(doc_class=Bill.Class.CREDIT_NOTE, then=-F("total")), default="total")
         grouped = self.unposted.order_by().values_list("entity", "direction", "currency")
-        for entity, direction, currency, items, amount in grouped.annotate(Count("id"), amount=Sum(signed)):
+        for entity, direction, currency, items, amount in grouped.annotate(n=Count("*"), sum=Sum(signed)):
             yield (entity, UNPOSTED[direction], currency), items, amount
 
 
@@ -124,9 +120,14 @@ def _by_line(rows: QuerySet[Any]) -> dict[UUID, Decimal]:
     return dict(rows.order_by().values_list("order_line").annotate(Sum("quantity")))
 
 
-def _open(gone: dict[UUID, Decimal], come: dict[UUID, Decimal], orders: QuerySet[Order]) -> list[Open]:
+def _open(gone: dict[UUID, Decimal], come: dict[UUID, Decimal], **of_orders: Any) -> Iterator[Open]:
     left = {line_id: rest for line_id, each in gone.items() if (rest := each - come.get(line_id, ZERO)) > 0}
-    lines = OrderLine.objects.filter(id__in=left, order__in=orders).order_by(
+    lines = OrderLine.objects.filter(id__in=left, order__side=Order.Side.PURCHASE, **of_orders)
+    for *described, ordered, unit_price, amount in lines.order_by(
         "order__issued_on", "order", "position"
-    )
-    return [Open(each, left[each.id]) for each in lines.select_related("order").only(*NEEDED)]
+    ).values_list(*DESCRIBED, "quantity", "unit_price", "amount"):
+        part = Open._make((*described, left[described[0]], None))
+        if (price := net_price(ordered, unit_price, amount)) is not None:
+            value = (part.quantity * price).quantize(money.unit_of(part.currency), ROUND_HALF_UP)
+            part = part._replace(amount=value)
+        yield part

@@ -3,19 +3,19 @@
 from datetime import date
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from aradus.records import audit
 from aradus.tenancy.actors import Actor
 from settlement import ledger, queries
 from settlement.approvals import people
-from settlement.models import Bill
+from settlement.models import Bill, Revision
 
 
 def unposted(day: date) -> QuerySet[Bill]:
     """Dated by that day and not in the accounts by then. A receipt or notice on an invoice is that invoice."""
     bills = queries.live().filter(dated(day), Q(adjusts=None) | Q(doc_class__in=queries.NOTES))
-    bills = bills.filter(Q(current__posted_on=None) | Q(current__posted_on__gt=day))
+    bills = bills.filter(~Exists(Revision.objects.filter(id=OuterRef("current"), posted_on__lte=day)))
     return bills.exclude(stop__in=(Bill.State.REJECTED, Bill.State.VOID)).exclude(
         doc_class=Bill.Class.PROFORMA
     )
