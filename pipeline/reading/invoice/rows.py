@@ -62,9 +62,11 @@ class Row:
 
     def settle_quantity(self) -> None:
         """Where no number shows the decimal mark, as beside yen, the row says whether 12.000 is twelve."""
-        if (printed := self.figures.get("quantity")) and printed.number.ambiguous:
+        printed, price, amount = self.figures.get("quantity"), self.value("unit_price"), self.value("amount")
+        if printed and printed.number.ambiguous and price and amount:
             small = printed.number._replace(value=printed.number.value / 1000)
-            if cells.multiplies(small.value, self.value("unit_price"), self.value("amount")):
+            # Roughly will do: the amount may be rounded to a whole yen, discounted or taxed.
+            if abs(amount) <= 2 * abs(small.value * price):
                 self.figures["quantity"] = printed._replace(number=small)
 
     def find_factors(self, others: list[PrintedNumber]) -> None:

@@ -82,7 +82,9 @@ def _printed(sheet: Sheet, table: Collection[int]) -> Iterator[TaxId]:
             span = Span(line, each.start, each.end)
             labels = label_before(sheet, span)[1][::-1] or label_above(sheet, span)
             label = next((label for label in labels[:2] if label.concepts & set(CONCEPTS)), None)
-            if label or (each.valid and not (labels and labels[0].concepts & NOT_TAX_IDS)):
+            # Japan's, which start with T, stand under a plain "Registration No.".
+            is_something_else = labels and labels[0].concepts & NOT_TAX_IDS and each.value[0] != "T"
+            if label or (each.valid and not is_something_else):
                 seen.append(span)
                 yield TaxId(each.value, span, label, each.valid)
     for concept in CONCEPTS:

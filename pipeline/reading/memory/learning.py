@@ -16,6 +16,7 @@ from pipeline.reading.values.folding import squeeze
 
 Json = dict[str, Any]
 CHOICES = ("choice", "boolean", "currency")
+MARKER = "revision_marker"
 MOST_LINES = 400
 LONGEST_LINE = 300
 MOST_REMEMBERED = 40
@@ -32,7 +33,7 @@ def learn(
     template.day_first = _day_first(page, values, earlier.day_first)
     placed = tables.row_lines(page.sheet, values.get("line_items") or [])
     table = set(range(placed[0][1].index, placed[-1][1].index + 1)) if placed else set()
-    for name in page.properties.keys() & values.keys():
+    for name in page.properties.keys() & values.keys() - _left_to_the_reader(values, unaided, earlier):
         if rule := _rule(page, name, values[name], earlier.rules.get(name), table):
             template.rules[name] = rule
     wording = {skeleton(line.text)[:LONGEST_LINE] for line in page.sheet.ends if line.index not in table}
@@ -49,6 +50,12 @@ def learn(
     template.currency_marks = sorted(page.currency_marks)
     _note_mistakes(template, page, values, unaided, earlier)
     return template
+
+
+def _left_to_the_reader(values: Json, unaided: Reading, earlier: Template) -> set[str]:
+    """A revision is marked among the title's words, where an anchor would catch something on every invoice."""
+    read, before = unaided.fields.get(MARKER), earlier.rules.get(MARKER, Rule())
+    return {MARKER} if read and read.value == values.get(MARKER) and not before.anchors else set()
 
 
 def _invoice_columns(page: Fitting, placed: list[tuple[Json, Line]], values: Json) -> dict[str, str]:

@@ -34,7 +34,7 @@ VAT_NUMBER = re.compile(
     | (?:DK|FI|HU|LU|MT|SI)[ -]?\d(?:[ ]?\d){7} | (?:IT|HR|LV)[ -]?\d{11} | (?:PL|SK)[ ]?\d(?:[ -]?\d){9}
     | (?:CZ|BG|RO)[ ]?\d{8,10} | (?:SE|LT)[ ]?\d{9,12} | FR[ ]?[0-9A-Z]{2}(?:[ ]?\d){9}
     | ES[ -]?[A-Z0-9]-?\d{7}[A-Z0-9] | IE[ ]?\d[A-Z0-9]\d{5}[A-Z]{1,2} | CY\d{8}[A-Z]
-    | \d\d[A-Z]{5}\d{4}[A-Z][A-Z0-9]Z[A-Z0-9] | [ABEFJ]-?\d{8} | \d\d\.\d{3}\.\d{3}/\d{4}-\d\d
+    | \d\d[A-Z]{5}\d{4}[A-Z][A-Z0-9]Z[A-Z0-9] | [ABEFJ]-?\d{8} | \d\d\.\d{3}\.\d{3}/\d{4}-\d\d | T\d{13}
     )(?![A-Za-z0-9]|[ ]\d{4}\b)""",
     re.VERBOSE,
 )
@@ -42,6 +42,7 @@ SCHEMES = (
     (r"\d\d[A-Z]{5}.*", "in_.gstin"),
     (r"[A-Z]\d{8}", "es.nif"),
     (r"\d{14}", "br.cnpj"),
+    (r"T\d{13}", "jp.cn"),
     (r"CHE.*", "ch.uid"),
     (r"(?:GB|XI).*", "gb.vat"),
     (r"NO.*", "vatin"),
@@ -103,7 +104,7 @@ def vat_numbers(text: str) -> Iterator[Identifier]:
 @lru_cache(maxsize=1000)
 def _has_valid_check_digits(value: str) -> bool:
     scheme = next(scheme for pattern, scheme in SCHEMES if re.fullmatch(pattern, value))
-    return bool(import_module(f"stdnum.{scheme}").is_valid(value))
+    return bool(import_module(f"stdnum.{scheme}").is_valid(value.removeprefix("T")))
 
 
 def same_tax_id(one: str, other: str) -> bool:

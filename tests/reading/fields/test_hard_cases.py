@@ -349,3 +349,20 @@ def test_any_jumble_of_an_invoices_words_is_read_without_error():
         ]
         fields = interpret([replace(page, words=words, ocr=random.random() < 0.5)], Hints()).fields
         assert all(0 <= field.confidence <= 1 for field in fields.values())
+
+
+@pytest.mark.parametrize(
+    ("printed", "amount", "quantity"),
+    [("2.500", "2,843", "2.5"), ("4.000", "4,548", "4"), ("2.500", "2,842,500", "2500")],
+)
+def test_beside_yen_the_amount_says_whether_a_quantity_has_decimals(printed, amount, quantity):
+    rows = f"Safety boots                  {printed}             1,137  {amount:>14}"
+    text = invoice(rows=rows, sums=f"Subtotal  {amount} / Total  JPY {amount}", foot="")
+    assert read(text)["line_items"].value[0]["quantity"] == quantity
+
+
+@pytest.mark.parametrize(
+    ("printed", "found"), [("T8808113271045", "T8808113271045"), ("T7808113271045", None)]
+)
+def test_a_japanese_registration_number_is_a_tax_id_if_its_check_digit_holds(printed, found):
+    assert read(invoice(foot=f"Registration No.: {printed}"))["vendor_tax_id"].value == found

@@ -199,6 +199,15 @@ def test_one_paid_invoice_does_not_make_the_next_one_paid():
     assert read(NEXT, taught(settlement="paid")).fields["settlement"].value != "paid"
 
 
+@pytest.mark.parametrize("marker", [None, "Revision 2", "Corrected"])
+def test_a_reviewed_revision_leaves_later_marks_to_the_reader(marker):
+    template = taught(replace(FIRST, revision_marker="Revision 2"), Layout())
+    paper = replace(NEXT, revision_marker=marker)
+    reading = read(paper, template, layout=Layout())
+    assert "revision_marker" not in template.rules
+    assert (flagged(reading), reading.fields["revision_marker"].value) == (set(), marker)
+
+
 def test_a_credit_note_in_the_invoices_layout_stays_a_credit_note(template):
     assert read(replace(NEXT, document_type="credit_note"), template).document_type == "credit_note"
 
