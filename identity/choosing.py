@@ -34,8 +34,10 @@ class PartyChoice(forms.ModelChoiceField[Party]):
 
 
 def find(request: HttpRequest) -> HttpResponse:
-    return searching.options(request, _named, blank=BLANK)
+    return searching.options(request, named, blank=BLANK)
 
 
-def _named(text: str) -> dict[Any, str]:
-    return dict(queries.search(text).values_list("id", "name")[:FOUND])
+def named(text: str) -> dict[str, str]:
+    """By id, each with a tax id, which tells namesakes apart."""
+    found = queries.search(text).prefetch_related("identifiers")[:FOUND]
+    return {str(party.id): ", ".join([party.name, *party.tax_ids[:1]]) for party in found}

@@ -6,16 +6,12 @@ from itertools import count
 from typing import Any
 from uuid import UUID
 
-from django.db import connection
 from uuid6 import uuid7
 
+from aradus.records import bulk
+from aradus.records.bulk import Model, Values
 from aradus.records.models import AuditEvent, BusinessObject, BusinessRecord
 from aradus.tenancy.actors import Actor
-from aradus.tenancy.tables import TenantModel
-
-AT_ONCE = 5000
-Values = dict[str, Any]
-Model = type[TenantModel]
 
 
 class Writes:
@@ -52,24 +48,6 @@ class Writes:
             usual = {each.attname: each.get_default() for each in fields}
             usual.update((name, value) for name, value in self._signature.items() if name in usual)
             usual = json.loads(json.dumps(usual, default=str))  # Spells its ids once, not for each row.
-            columns = ", ".join(f'"{name}"' for name in usual)
-            statement = (
-                f"INSERT INTO {model._meta.db_table} ({columns}) SELECT {columns} FROM {_rows_of(model)}"
-            )
-            _send(statement, [{**usual, **values, "id": row_id} for row_id, values in rows.items()])
+            bulk.insert(model, [{**usual, **values, "id": row_id} for row_id, values in rows.items()])
         for (model, name), changes in self._changes.items():
-            statement = (
-                f'UPDATE {model._meta.db_table} old SET "{name}" = new."{name}" '
-                f"FROM {_rows_of(model)} new WHERE old.id = new.id"
-            )
-            _send(statement, [{"id": row_id, name: value} for row_id, value in changes.items()])
-
-
-def _rows_of(model: Model) -> str:
-    return f"json_populate_recordset(NULL::{model._meta.db_table}, %s)"
-
-
-def _send(statement: str, rows: list[Values]) -> None:
-    with connection.cursor() as cursor:
-        for start in range(0, len(rows), AT_ONCE):
-            cursor.execute(statement, [json.dumps(rows[start : start + AT_ONCE], default=str)])
+            bulk.update(model, name, changes)

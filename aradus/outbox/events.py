@@ -53,7 +53,7 @@ def emit(topic: str, **payload: Any) -> None:
     """The payload holds ids, never business text."""
     if not connection.in_atomic_block:
         raise RuntimeError("An event must commit with the change that it reports.")
-    dispatches = [] if _is_muted.get() else _store(topic, payload)
+    dispatches = _store(topic, payload)
     _push(each for each in dispatches if each.queue == Queue.FAST)
     for queue in sorted({each.queue for each in dispatches} - {Queue.FAST}):
         release(queue)
@@ -68,6 +68,8 @@ def emit_at(when: datetime, topic: str, **payload: Any) -> None:
 
 
 def _store(topic: str, payload: Payload, when: datetime | None = None) -> list[Dispatch]:
+    if _is_muted.get():
+        return []
     event = Event.objects.create(topic=topic, payload=payload)
     return Dispatch.objects.bulk_create(
         Dispatch(

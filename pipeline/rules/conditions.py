@@ -6,13 +6,11 @@ from contextlib import suppress
 from django.core.exceptions import ValidationError
 
 from aradus.policies.conditions import Condition, Names
-from identity import queries as identity
+from identity import choosing
 from identity.models import Party, PartyRole
 from intake.models import Delivery
 from pipeline.catalog import queries as catalog
 from pipeline.learning.models import Layout
-
-MOST_FOUND = 20
 
 
 def field_titles(*kinds: str) -> Names:
@@ -34,11 +32,6 @@ def _party_names(ids: Collection[str]) -> Names:
     return {}
 
 
-def _parties_named(text: str) -> Names:
-    found = identity.search(text).prefetch_related("identifiers")[:MOST_FOUND]
-    return {str(party.id): ", ".join([party.name, *party.tax_ids[:1]]) for party in found}
-
-
 def _layout_names(ids: Collection[str]) -> Names:
     with suppress(ValidationError):
         return {
@@ -49,7 +42,7 @@ def _layout_names(ids: Collection[str]) -> Names:
 
 
 def _layouts_of(text: str) -> Names:
-    found = Layout.objects.filter(counterparty__in=list(_parties_named(text))).select_related("counterparty")
+    found = Layout.objects.filter(counterparty__in=list(choosing.named(text))).select_related("counterparty")
     return {str(each.id): str(each) for each in found}
 
 
@@ -65,7 +58,7 @@ CONDITIONS = (
             role.value: str(role.label) for role in (PartyRole.Role.SUPPLIER, PartyRole.Role.CUSTOMER)
         },
     ),
-    Condition("counterparty_id", "Counterparty", _party_names, _parties_named),
+    Condition("counterparty_id", "Counterparty", _party_names, choosing.named),
     Condition("document_type", "Type", _type_labels),
     Condition("layout", "Layout", _layout_names, _layouts_of),
     Condition("channel", "Channel", lambda _: dict(Delivery.Channel.choices)),

@@ -31,6 +31,7 @@ from pipeline.tasks.kinds import Choice, Question
 logger = logging.getLogger(__name__)
 
 SUBMIT = Question("submit", "Ready to be recorded", [Choice("submit", "Record it", proposed=True)])
+LEFT_TO_THE_QUEUE = "Item %s is left to the queue after %s."
 AT_REST = (WorkItem.Status.SUBMITTED, WorkItem.Status.ERROR)
 
 
@@ -49,7 +50,8 @@ def advance_or_queue(item: WorkItem) -> None:
     try:
         with transaction.atomic():
             _advance(Case(item), recording=True)
-    except Exception:
+    except Exception as error:
+        logger.warning(LEFT_TO_THE_QUEUE, item.id, type(error).__name__)
         progress.look_again(item)  # The queue retries it, and shows the cause if it lasts.
 
 
@@ -109,7 +111,7 @@ def advance_now(item_id: UUID, *, recording: bool = True) -> bool:
     try:
         return advance(item_id, recording=recording)
     except Exception as error:
-        logger.warning("Item %s is left to the queue after %s.", item_id, type(error).__name__)
+        logger.warning(LEFT_TO_THE_QUEUE, item_id, type(error).__name__)
         return False
 
 

@@ -352,11 +352,11 @@ def test_any_jumble_of_an_invoices_words_is_read_without_error():
 
 
 @pytest.mark.parametrize(
-    ("printed", "amount", "quantity"),
-    [("2.500", "2,843", "2.5"), ("4.000", "4,548", "4"), ("2.500", "2,842,500", "2500")],
+    ("printed", "price", "amount", "quantity"),
+    [("2.500", "1,137", "2,843", "2.5"), ("4.000", "1,137", "4,548", "4"), ("2.500", "12", "30.000", "2500")],
 )
-def test_beside_yen_the_amount_says_whether_a_quantity_has_decimals(printed, amount, quantity):
-    rows = f"Safety boots                  {printed}             1,137  {amount:>14}"
+def test_beside_yen_the_amount_says_whether_a_quantity_has_decimals(printed, price, amount, quantity):
+    rows = f"Safety boots                  {printed}{price:>18}  {amount:>14}"
     text = invoice(rows=rows, sums=f"Subtotal  {amount} / Total  JPY {amount}", foot="")
     assert read(text)["line_items"].value[0]["quantity"] == quantity
 
