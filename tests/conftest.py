@@ -3,6 +3,7 @@
 Nothing is rolled back: each test has an organization of its own, and row-level security does the rest.
 """
 
+import gc
 import os
 import shutil
 import tempfile
@@ -22,6 +23,11 @@ django.setup()
 del os.environ["DJANGO_SETTINGS_MODULE"]
 
 pytest_plugins = ["tests.support.database", "tests.support.browser", "tests.support.standins"]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection walks all that was imported.
+    gc.set_threshold(20_000)
 
 
 def pytest_unconfigure():

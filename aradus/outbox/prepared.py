@@ -1,6 +1,6 @@
 """Lets PostgreSQL keep its plans for the statements that every document repeats, which halves its work.
 
-Pages go without: their filters differ too much from one request to the next for one plan to suit them all.
+Only quick jobs use it. No one plan suits every filter of a page, nor a table that a long import is filling.
 """
 
 from collections.abc import Iterator

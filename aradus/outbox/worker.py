@@ -2,6 +2,7 @@
 
 import logging
 import time
+from contextlib import nullcontext
 from datetime import timedelta
 from typing import Any
 
@@ -31,7 +32,7 @@ KILLED = "The worker stopped or ran out of time while doing this."
 
 def run(organization_id: str, dispatch_id: str) -> None:
     """The one Django-Q task. A failure is stored on the dispatch, since Django-Q's tables have no tenant."""
-    with tenant(organization_id), prepared.statements(), locks.attempt("dispatch", dispatch_id) as ours:
+    with tenant(organization_id), locks.attempt("dispatch", dispatch_id) as ours:
         pending = Dispatch.objects.filter(
             id=dispatch_id, status=Dispatch.Status.PENDING, organization__paused_at=None
         )
@@ -55,7 +56,8 @@ def _attempt(dispatch: Dispatch) -> None:
     row.update(attempts=dispatch.attempts, queued_at=None, next_attempt_at=next_attempt_at, cause=KILLED)
     start = time.monotonic()
     try:
-        events.subscribers[dispatch.subscriber].handle(dispatch.event.payload)
+        with prepared.statements() if dispatch.queue == Queue.FAST else nullcontext():
+            events.subscribers[dispatch.subscriber].handle(dispatch.event.payload)
     except Exception as error:
         logger.exception("A job failed.")
         cause = f"{type(error).__name__}: {error}".replace("\0", "")[:1000]

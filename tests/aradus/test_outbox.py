@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 from django_q.models import OrmQ
 
@@ -132,3 +132,28 @@ def test_a_backlog_of_slow_work_enters_the_queue_a_few_at_a_time(office, subscri
     office.work()
     assert len(waiting) == 10
     assert max(waiting) == events.SLOW_AT_ONCE
+
+
+@pytest.mark.parametrize(("queue", "kept"), [(Queue.FAST, 1), (Queue.SLOW, 0)])
+def test_only_a_quick_job_keeps_the_plans_that_it_repeats(subscribe, office, queue, kept):
+    def ask(name):
+        with connection.cursor() as cursor:
+            for number in range(9):
+                cursor.execute(f"SELECT %s::int AS {name}", [number])
+
+    subscribe(lambda payload: ask(f"on_{queue.value}"), queue=queue)
+    ring()
+    office.work()
+    ask(f"on_{queue.value}_afterwards")
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT FROM pg_prepared_statements WHERE statement ~ %s", [f"AS on_{queue.value}"])
+        assert cursor.rowcount == kept
+
+
+def test_a_job_may_ask_about_more_values_than_postgresql_binds(subscribe, office):
+    counts = []
+    subscribe(lambda payload: counts.append(Event.objects.filter(topic__in=topics).count()))
+    topics = ["rang", "100% 'odd' %s $1", *map(str, range(66_000))]
+    ring()
+    office.work()
+    assert counts == [1]

@@ -6,8 +6,8 @@ from tests.support.office import pdf
 from tests.support.server import eventually
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_no_page_in_the_menu_has_a_serious_accessibility_fault(page, office, scheme):
+@pytest.mark.parametrize(("scheme", "only"), [("light", None), ("dark", "color-contrast")])
+def test_no_page_in_the_menu_has_a_serious_accessibility_fault(page, office, scheme, only):
     office.know_the_usual_parties()
     office.receive(pdf())
     bill = eventually(Bill.objects.first)
@@ -16,5 +16,5 @@ def test_no_page_in_the_menu_has_a_serious_accessibility_fault(page, office, sch
     faults = {}
     for address in [*addresses, f"/settlement/bill/{bill.id}/", f"/identity/party/{bill.counterparty_id}/"]:
         page.goto(address)
-        faults[address] = serious_faults(page)
+        faults[address] = serious_faults(page, only=only)
     assert {address: found for address, found in faults.items() if found} == {}

@@ -5,9 +5,10 @@ from axe_playwright_python.sync_playwright import Axe
 SERIOUS = ("serious", "critical")
 
 
-def serious_faults(page, within="html"):
+def serious_faults(page, within="html", only=None):
     """`assert serious_faults(page) == []` prints each broken rule with the elements that break it."""
-    found = Axe().run(page, context=within).response["violations"]
+    options = {"resultTypes": ["violations"]} | ({"runOnly": [only]} if only else {})
+    found = Axe().run(page, context=within, options=options).response["violations"]
     return [
         f"{rule['help']}: {node['html'][:200]} {node['failureSummary']}"
         for rule in found
