@@ -94,7 +94,7 @@ class Bill(BusinessRecord):
 
     state = models.CharField(choices=State, default=State.RECORDED)
     is_listed = models.BooleanField(default=True)
-    entity = TenantKey(Party, null=True, related_name="+", db_index=False, verbose_name="our company")
+    entity = TenantKey(Party, null=True, related_name="+", verbose_name="our company")
     number = models.CharField(blank=True)
     issued_on = models.DateField("date", null=True)
     due_on = models.DateField(
@@ -200,8 +200,8 @@ class Revision(Attributed):
     )
     materialization = TenantKey(Materialization, null=True, related_name="+", help_text="Null if typed in.")
 
-    counterparty = TenantKey(Party, related_name="+", db_index=False)
-    entity = TenantKey(Party, null=True, related_name="+", db_index=False, help_text="Our company.")
+    counterparty = TenantKey(Party, related_name="+")
+    entity = TenantKey(Party, null=True, related_name="+", help_text="Our company.")
     number = models.CharField(blank=True)
     issued_on = models.DateField(null=True)
     due_on = models.DateField(null=True, help_text="As printed.")
