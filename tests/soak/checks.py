@@ -132,6 +132,7 @@ def _enter_a_bill_again(tenant):
 
 
 def _ask_again(tenant):
+    tenant.flaky["model"].faults.clear()  # One that no call has met would swallow this one.
     tenant.model.test_client().post("/v1/chat/completions", json=tenant.model.requests[0])
 
 
