@@ -1,6 +1,6 @@
 """The headline figures in one table, with Odoo run side by side. It takes about a quarter of an hour.
 
-python -m benchmarks [--documents 300] [--stored 100000] [--scans 500]
+python -m benchmarks [--documents 600] [--stored 100000] [--scans 500]
 """
 
 import argparse
@@ -89,7 +89,7 @@ def main(documents: int, stored: int, scans: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--documents", type=int, default=300)
+    parser.add_argument("--documents", type=int, default=600)
     parser.add_argument("--stored", type=int, default=100_000)
     parser.add_argument("--scans", type=int, default=500)
     main(**vars(parser.parse_args()))

@@ -24,6 +24,7 @@ from tests.support.server import Server, aradus, eventually
 ALONE = 10
 SUPPLIERS = 20
 CLIENTS = 2
+PATIENCE = 30
 
 
 class Rate(NamedTuple):
@@ -92,7 +93,9 @@ def cpu_seconds(processes: list[psutil.Process]) -> float:
 
 def latency(api: httpx.Client, content: bytes) -> float:
     start, address = time.monotonic(), f"/v1/extractions/{send(api, content)}"
-    while api.get(address).json()["status"] == "queued":
+    while not api.get(address).json()["records"]:
+        if time.monotonic() - start > PATIENCE:
+            raise SystemExit(f"{address} made no bill in {PATIENCE} s.")
         time.sleep(0.02)
     return time.monotonic() - start
 
@@ -103,15 +106,14 @@ def timed(
     *,
     alone: Callable[[bytes], float],
     upload: Callable[[bytes], object],
-    is_done: Callable[[], bool] = lambda: True,
+    wait: Callable[[], object] = lambda: None,
 ) -> Rate:
     """The same method for Aradus and for its peer: a few files one by one, then the rest from two clients."""
     one = statistics.median(map(alone, files[:ALONE]))
     start, cpu, rest = time.monotonic(), cpu_seconds(processes), files[ALONE:]
     with ThreadPoolExecutor(CLIENTS) as clients:
         list(clients.map(upload, rest))
-    while not is_done():
-        time.sleep(0.5)
+    wait()
     seconds, cpu = time.monotonic() - start, cpu_seconds(processes) - cpu
     return Rate(len(rest) / seconds, 1000 * cpu / len(rest), 1000 * one)
 
@@ -119,16 +121,18 @@ def timed(
 def rate(server: Server, home: str, api: httpx.Client, files: list[bytes]) -> Rate:
     newest = api.get("/v1/bills?limit=1").json()["results"][0]["id"]
     processes = [psutil.Process(server.process.pid), postmaster(home)]
-    measured = timed(
-        files,
-        processes,
-        alone=partial(latency, api),
-        upload=partial(send, api),
-        is_done=partial(drained, api),
-    )
-    if (made := _bills_after(api, newest)) != len(files):
-        raise SystemExit(f"{len(files)} files made {made} bills, so the rate would mean nothing.")
-    return measured
+    wait = partial(_wait_for_bills, api, newest, len(files))
+    return timed(files, processes, alone=partial(latency, api), upload=partial(send, api), wait=wait)
+
+
+def _wait_for_bills(api: httpx.Client, newest: str, expected: int) -> None:
+    """A file leaves the queue once it is read, which is a moment before its bill is written."""
+    while not drained(api):
+        time.sleep(0.25)
+    deadline = time.monotonic() + PATIENCE
+    while (made := _bills_after(api, newest)) != expected:
+        if time.monotonic() > deadline:
+            raise SystemExit(f"{expected} files made {made} bills, so the rate would mean nothing.")
 
 
 def _bills_after(api: httpx.Client, bill_id: str) -> int:

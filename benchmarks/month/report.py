@@ -14,6 +14,7 @@ CAUSES = {
     "bank_account": "a new bank account",
     "version": "another version of a bill",
     "duplicate": "a possible duplicate",
+    "order": "which order it bills",
 }
 
 
