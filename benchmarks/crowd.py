@@ -13,7 +13,7 @@ from uuid import UUID
 import httpx
 import psycopg
 from psycopg import sql
-from uuid6 import uuid7
+from uuid_utils.compat import uuid7
 
 from aradus.runtime.home import Home
 from benchmarks.throughput import SUPPLIERS, client, introduce, invoice, send

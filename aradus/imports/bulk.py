@@ -2,11 +2,10 @@
 
 import json
 from collections import defaultdict
-from itertools import count
 from typing import Any
 from uuid import UUID
 
-from uuid6 import uuid7
+from uuid_utils.compat import uuid7
 
 from aradus.records import bulk
 from aradus.records.bulk import Model, Values
@@ -22,12 +21,11 @@ class Writes:
         in_order: list[Model] = [BusinessObject, *models, AuditEvent]
         self._new: dict[Model, dict[UUID, Values]] = {each: {} for each in in_order}
         self._changes: dict[tuple[Model, str], dict[UUID, Any]] = defaultdict(dict)
-        self._ids = count(uuid7().int)
         self.count = 0
         """Rises with every write, which tells a caller whether a row changed anything."""
 
     def add(self, model: Model, **values: Any) -> UUID:
-        row_id = UUID(int=next(self._ids))
+        row_id = uuid7()
         self._new[model][row_id] = values
         if issubclass(model, BusinessRecord):
             self._new[BusinessObject][row_id] = {"object_type": model._meta.label_lower}

@@ -5,7 +5,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Lower, Now
 from django.utils import timezone
-from uuid6 import uuid7
+from uuid_utils.compat import uuid7
 
 from aradus.tenancy.actors import Actor, ActorType, Role
 from aradus.tenancy.tables import Attributed, TenantModel

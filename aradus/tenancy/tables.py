@@ -7,7 +7,7 @@ from django.db.models.functions import Now
 from django.urls import reverse
 from django_rls.models import RLSModel
 from django_rls.policies import CustomPolicy
-from uuid6 import uuid7
+from uuid_utils.compat import uuid7
 
 from aradus.tenancy.actors import ActorType, Signature
 from aradus.tenancy.context import current_organization_id
@@ -20,6 +20,7 @@ OWN_ROWS = "organization_id = (SELECT NULLIF(current_setting('rls.tenant_id', tr
 
 
 class TenantModel(RLSModel):
+    # Order by id is order in time, across processes: the generator must not run ahead of the clock in a burst.
     id = models.UUIDField(primary_key=True, default=uuid7, editable=False)
     organization = models.ForeignKey(
         "aradus.Organization",

@@ -5,7 +5,7 @@ from datetime import datetime
 from django import forms
 from django.http import HttpRequest
 from django.template.loader import render_to_string
-from uuid6 import uuid7
+from uuid_utils.compat import uuid7
 
 from aradus.connectors import http
 from aradus.connectors.kinds import AddressField, Connector

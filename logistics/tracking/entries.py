@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from django import forms
 from django.db import transaction
 from django.utils import timezone
-from uuid6 import uuid7
+from uuid_utils.compat import uuid7
 
 from aradus.errors import Conflict, Refused, invalid
 from aradus.records import audit

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any, Self
 
 from django.db import connection
-from uuid6 import uuid7
+from uuid_utils.compat import uuid7
 
 from aradus.tenancy.context import current_organization_id
 from pipeline.learning import calibration

@@ -1,6 +1,7 @@
-import aradus.tenancy.tables
 import django.db.models.deletion
 from django.db import migrations, models
+
+import aradus.tenancy.tables
 
 
 class Migration(migrations.Migration):
