@@ -30,7 +30,7 @@ SEARCHED = (
 )
 OLDEST_VERSION = 14
 START_SECONDS = 120
-OPTIONS = "-c listen_addresses= -c port=5432 -c shared_buffers=256MB -c jit=off -c random_page_cost=1.1"
+OPTIONS = "-c listen_addresses= -c port=5432 -c jit=off -c random_page_cost=1.1"
 # Until a table is first analysed, the planner takes the tenant for a narrow condition and reads all of its rows.
 ANALYSE_SOON = "-c autovacuum_naptime=10s"
 # The server's own messages may quote rows, and its log is outside any tenant.
