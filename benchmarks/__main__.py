@@ -1,4 +1,4 @@
-"""The headline figures in one table, with Odoo run side by side. It takes about a quarter of an hour.
+"""The headline figures in one table, with Odoo run side by side. It takes about ten minutes.
 
 python -m benchmarks [--documents 600] [--stored 100000] [--scans 500]
 """
