@@ -11,6 +11,9 @@ from aradus.tenancy.actors import Actor, Right
 from identity import spelling
 from identity.models import BankAccount, Party
 
+LONGEST = 600
+"""Any account that a bill can name: 200 characters, which upper case may treble."""
+
 
 @transaction.atomic
 def add_bank_account(
@@ -19,7 +22,7 @@ def add_bank_account(
     """Records that the actor has verified the account. Verifying it again changes nothing."""
     if not actor.may(Right.APPROVE):
         actor.require(Right.REVIEW)
-    if not 0 < len(number := spelling.account_number(number)) <= 100:
+    if not 0 < len(number := spelling.account_number(number)) <= LONGEST:
         raise invalid("number", "Enter the account's number.")
     account, created = BankAccount.objects.get_or_create(
         party=party,

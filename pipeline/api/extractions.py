@@ -5,13 +5,14 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
-from rest_framework.parsers import FormParser, JSONParser, MultiPartParser
+from rest_framework.parsers import FormParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
 from aradus.api.fields import read
 from aradus.api.paging import chosen
+from aradus.api.parsing import JsonParser
 from aradus.errors import Refused
 from aradus.tenancy.actors import Actor
 from aradus.webhooks import callbacks
@@ -70,7 +71,7 @@ class RetrySerializer(serializers.Serializer[None]):
 
 class Extractions(GenericViewSet[WorkItem]):
     queryset = WorkItem.objects.none()
-    parser_classes = (JSONParser, MultiPartParser, FormParser)
+    parser_classes = (JsonParser, MultiPartParser, FormParser)
     lookup_value_converter = "uuid"
 
     @extend_schema(

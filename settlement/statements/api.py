@@ -4,12 +4,13 @@ from uuid import UUID
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from aradus.api.fields import AmountField, read
+from aradus.api.parsing import JsonParser
 from aradus.errors import Refused
 from aradus.imports import forms
 from aradus.imports.tables import Options
@@ -74,7 +75,7 @@ class StatementCheckSerializer(serializers.Serializer[Any]):
 class StatementCheck(APIView):
     """Checks a supplier's statement line by line against our bills, notes and payments. It writes nothing."""
 
-    parser_classes = (JSONParser, MultiPartParser)
+    parser_classes = (JsonParser, MultiPartParser)
 
     @extend_schema(request=StatementSerializer, responses=StatementCheckSerializer)
     def post(self, request: Request, party_id: UUID) -> Response:

@@ -12,6 +12,7 @@ from aradus.imports.kinds import import_kinds
 from aradus.imports.tables import Options, Table
 from aradus.tenancy.actors import Role
 from identity.admin.forms import ProductForm
+from identity.models import BankAccount
 from logistics.shipments import operations as shipments
 from pipeline.reading import schemas
 from pipeline.reading.inputs import cell_formats
@@ -20,6 +21,7 @@ from pipeline.review import entry
 from pipeline.splitting import parts
 from tests.reading.einvoice.specimens import UBL, data_of, flags_of, read, replaced
 from tests.reading.fields.typesetting import typeset
+from tests.support import stated
 from tests.support.fuzzing import deadline
 from tests.support.importing import workbook
 from tests.support.mail import archive
@@ -118,3 +120,16 @@ def test_a_viewer_cannot_list_what_paperless_holds(office):
         403,
         403,
     ]
+
+
+def test_half_a_surrogate_pair_is_refused(office):
+    body = {"mode": "sea", "bl_number": "BL-1", "order_numbers": ["\udce9"]}
+    answer = office.api().post("/v1/shipments", body, content_type="application/json")
+    assert (answer.status_code, "surrogate" in answer.json()["detail"]) == (400, True)
+
+
+def test_the_longest_bank_account_that_can_be_read_is_recorded(office, monkeypatch):
+    stated.read_as_stated(monkeypatch)
+    head = {"invoice_number": "A-1", "invoice_date": "2026-03-04", "currency": "GBP", "total": "20"}
+    office.record(stated.paper("invoice", **head, vendor_name=stated.SHIPPER, bank_account="9" * 200))
+    assert BankAccount.objects.get().number == "9" * 200

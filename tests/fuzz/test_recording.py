@@ -1,7 +1,6 @@
 """Odd values that can be read are followed into the database, and back out on to pages."""
 
 import re
-from contextlib import suppress
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -85,10 +84,12 @@ class Desk(Office):
             self.browser.get(record.business_object.get_absolute_url())
 
     def _accepts(self, task):
-        with suppress(Refused):
+        try:
             tasks.resolve(actor=self.admin, task=task, action="accept", params={})
-            self.work()
-            return True
+        except Refused:
+            return False
+        self.work()
+        return True
 
 
 @pytest.fixture(scope="module")
