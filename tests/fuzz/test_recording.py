@@ -1,6 +1,7 @@
 """Odd values that can be read are followed into the database, and back out on to pages."""
 
 import re
+from contextlib import suppress
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
