@@ -19,8 +19,9 @@ IN_CAPITALS = re.compile(
 NOT_PREFIXES = frozenset(
     {"is", "on", "of", "for", "van", "de", "al", "to", "at", "in", "am", "mit", "date", "page", "total"}
 )
-OWN_PREFIX = re.compile(r"(?:PO|INV|DC|BL|RFQ)[-/]?\d")
+OWN_PREFIXES = ("PO", "INV", "DC", "BL", "RFQ")
 """As in "PO-1234", where the label is part of the value."""
+OWN_PREFIX = re.compile(rf"(?:{'|'.join(OWN_PREFIXES)})[-/]?\d")
 LEAD_IN = re.compile(
     r"(?:\([^()]{1,40}\)|/ ?date:|(?:no|nr|n|c|num|number|nummer|is)(?![\w/-])|no(?=\d))[\s.:#-]*|[\s.:#(\[]+"
 )
@@ -116,7 +117,9 @@ def _whole_cell(sheet: Sheet, span: Span) -> Span | None:
 def _is_prefix(sheet: Sheet, word: Span, named: bool) -> bool:
     if word.folded in NOT_PREFIXES or word.text in currencies.CODES:
         return False
-    return word.text.isupper() or (named and len(word.text) <= 3 and not sheet.labels_within(word))
+    if word.text.isupper() or word.text.upper() in OWN_PREFIXES:
+        return True
+    return named and len(word.text) <= 3 and not sheet.labels_within(word)
 
 
 def label_before(sheet: Sheet, span: Span) -> tuple[Span | None, list[Label]]:

@@ -152,3 +152,8 @@ CHARGED = {"currency": "GBP", "total": "210", "line_items": [{"description": "Ha
 def test_a_missing_value_is_asked_about_only_if_something_could_be_it(paper, values, name, flagged):
     (reading,) = reader.read(open_file(getattr(trade_papers, paper)(**values)))
     assert (reading.fields[name].value, reading.fields[name].flagged) == (None, flagged)
+
+
+@pytest.mark.parametrize("printed", ["PO 7001", "Po 7001", "po 7001"])
+def test_an_orders_prefix_is_kept_in_any_letter_case(printed):
+    assert fields(aside=f"Order No: {printed}")["order_number"].value == printed
